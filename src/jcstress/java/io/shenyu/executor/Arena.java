@@ -30,7 +30,7 @@ final class Arena implements Timer {
                         .interruptOnCancel(interrupt)
                         .settings(),
                 ExecutionMode.VIRTUAL,
-                worker -> {},
+                new WorkerThreads.Alike(worker -> {}),
                 new Services(this, Runnable::run, new Listeners(), List.of()));
         task = domain.submit(
                 () -> {
@@ -41,7 +41,7 @@ final class Arena implements Timer {
     }
 
     void work() {
-        new Worker(domain).run();
+        new Worker(domain, null).run();
     }
 
     void passDeadline() {

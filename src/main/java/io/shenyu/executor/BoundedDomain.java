@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * blocks or calls foreign code, which is why {@code submit} suits an event loop and the timer is never held up.
  *
  * <p>Slots are counts, not threads. A worker is called for ready tasks and takes whichever is oldest when it arrives.
- * So a task that expires before then just passes its slot and its worker on, and the timer never starts a worker.
+ * So a task that expires before then just passes its slot and its worker on. Only with {@link SourcedThreads} is each
+ * task assigned a worker of its own.
  */
 final class BoundedDomain implements Domain {
     /** Bounds how long the timer holds the lock when many deadlines pass at once. */
@@ -40,7 +41,8 @@ final class BoundedDomain implements Domain {
     final Lane interrupts;
 
     private final ExecutionMode mode;
-    private final Executor workerThreads;
+    private final WorkerThreads workerThreads;
+    private final Lane callsForTimer;
     private final List<ContextPropagator> propagators;
     private final Runnable onAlarm = this::expire;
 
@@ -53,11 +55,13 @@ final class BoundedDomain implements Domain {
     private long alarmTime = Timer.NEVER;
     private Timer.Alarm alarm;
 
-    BoundedDomain(DomainSettings settings, ExecutionMode mode, Executor workerThreads, Services services) {
+    BoundedDomain(DomainSettings settings, ExecutionMode mode, WorkerThreads workerThreads, Services services) {
         this.settings = settings;
         this.mode = mode;
         this.workerThreads = workerThreads;
-        this.workerCalls = new WorkerCalls(mode);
+        this.workerCalls =
+                workerThreads instanceof SourcedThreads ? WorkerCalls.oneForEachTask() : new WorkerCalls(mode);
+        this.callsForTimer = services.newLane();
         this.timer = services.timer();
         this.propagators = services.propagators();
         this.ledger = new Ledger(settings, services.listeners());
@@ -83,7 +87,8 @@ final class BoundedDomain implements Domain {
         var task = new Task<T>(this, options, now);
         Throwable wrapFailure = null;
         try {
-            task.code = propagators.isEmpty() ? code : new PropagatedCall<>(task, code, propagators);
+            Callable<T> call = propagators.isEmpty() ? code : new PropagatedCall<>(task, code, propagators);
+            task.code = workerThreads instanceof SourcedThreads sourced ? sourced.choose(call) : call;
         } catch (Throwable e) {
             wrapFailure = e;
         }
@@ -156,7 +161,7 @@ final class BoundedDomain implements Domain {
     /** Takes the oldest ready task for the current thread, which is either a worker just called or one that is free. */
     @Nullable
     Task<?> take(boolean justCalled) {
-        long now = 0;
+        long now = WorkerCalls.TIME_UNKNOWN;
         lock.lockAtLeisure();
         try {
             if (justCalled) {
@@ -166,14 +171,29 @@ final class BoundedDomain implements Domain {
                 return null;
             }
             now = timer.now();
-            Task<?> task = ledger.take(Thread.currentThread(), now);
-            if (task != null && propagators.isEmpty()) {
-                ledger.start(task, now);
-            }
-            return task;
+            return startIfUnwrapped(ledger.take(Thread.currentThread(), now), now);
         } finally {
             unlockAndAct(now);
         }
+    }
+
+    /** Takes the task that the current thread was started for, unless it has been cut short meanwhile. */
+    @Nullable
+    Task<?> takeAssigned(Task<?> task) {
+        lock.lockAtLeisure();
+        try {
+            long now = timer.now();
+            return startIfUnwrapped(ledger.takeAssigned(task, Thread.currentThread(), now), now);
+        } finally {
+            unlockAndAct();
+        }
+    }
+
+    private @Nullable Task<?> startIfUnwrapped(@Nullable Task<?> taken, long now) {
+        if (taken != null && propagators.isEmpty()) {
+            ledger.start(taken, now);
+        }
+        return taken;
     }
 
     /** See {@link WorkerCalls#volunteer}. */
@@ -244,7 +264,11 @@ final class BoundedDomain implements Domain {
         try {
             setAlarm(ledger.expire(EXPIRY_BATCH, timer.now()));
         } finally {
-            unlockAndAct();
+            // An assigned worker cannot be passed on, and the factory of a new one is foreign code.
+            int workers = unlockAndNotify(WorkerCalls.TIME_UNKNOWN);
+            if (workers > 0) {
+                callsForTimer.post(() -> call(workers));
+            }
         }
     }
 
@@ -281,25 +305,66 @@ final class BoundedDomain implements Domain {
     }
 
     private void unlockAndAct() {
-        unlockAndAct(0);
+        unlockAndAct(WorkerCalls.TIME_UNKNOWN);
     }
 
     /** Releases the lock, then calls the workers and sends the notifications that the last change asks for. */
     private void unlockAndAct(long now) {
-        int workers = unlockAndNotify(now);
+        call(unlockAndNotify(now));
+    }
+
+    private void call(int workers) {
         while (workers-- > 0) {
-            try {
-                workerThreads.execute(new Worker(this));
-            } catch (Throwable noThread) {
-                lock.lock();
-                try {
-                    workerCalls.settle();
-                    ledger.rejectForLackOfThread(noThread, timer.now());
-                } finally {
-                    workers += unlockAndNotify(0);
-                }
+            if (workerThreads instanceof WorkerThreads.Alike alike) {
+                workers += callForAnyTask(alike.threads());
+            } else if (workerThreads instanceof SourcedThreads sourced) {
+                workers += callForOneTask(sourced);
             }
         }
+    }
+
+    // These three return how many more workers to call: a task that gets no thread passes its slot on.
+
+    private int callForAnyTask(Executor threads) {
+        try {
+            threads.execute(new Worker(this, null));
+            return 0;
+        } catch (Throwable noThread) {
+            return reject(noThread, () -> {
+                workerCalls.settle();
+                return ledger.newestReady();
+            });
+        }
+    }
+
+    private int callForOneTask(SourcedThreads threads) {
+        Task<?> task;
+        lock.lock();
+        try {
+            workerCalls.settle();
+            task = ledger.assign();
+        } finally {
+            lock.unlock();
+        }
+        try {
+            if (task != null) {
+                threads.start(task);
+            }
+            return 0;
+        } catch (Throwable noThread) {
+            return reject(noThread, () -> task);
+        }
+    }
+
+    private int reject(Throwable noThread, Supplier<@Nullable Task<?>> victim) {
+        int workers;
+        lock.lock();
+        try {
+            ledger.rejectForLackOfThread(victim.get(), noThread, timer.now());
+        } finally {
+            workers = unlockAndNotify(WorkerCalls.TIME_UNKNOWN);
+        }
+        return workers;
     }
 
     /** Returns how many workers the caller must call. */

@@ -52,8 +52,8 @@ final class BoundedExecutor implements BlockingTaskExecutor {
         this.resolution = resolution;
         var services = new Services(threads.timer, threads.delivery, listeners, List.copyOf(builder.propagators));
         builder.domains.forEach((name, settings) -> {
-            ExecutionMode mode = resolution.forDomain(settings.mode());
-            domains.put(name, new BoundedDomain(settings, mode, threads.newWorkers(name, mode), services));
+            ExecutionMode mode = resolution.forDomain(name);
+            domains.put(name, new BoundedDomain(settings, mode, threads.newWorkers(settings, mode), services));
         });
         Registration flightRecording = FlightRecording.attach(this);
         shutdown = new Shutdown(List.copyOf(domains.values()), services, builder.shutdownGracePeriod, () -> {

@@ -74,6 +74,7 @@ public interface Domain {
         private long maxRetainedBytes = Long.MAX_VALUE;
         private Duration taskTimeout = Duration.ofSeconds(3);
         private @Nullable ExecutionMode mode;
+        private @Nullable VirtualThreadSource virtualThreads;
         private boolean interruptOnCancel = true;
         private boolean shedLateTasks;
 
@@ -122,6 +123,15 @@ public interface Domain {
         }
 
         /**
+         * Sets the mode to {@link ExecutionMode#VIRTUAL} and has each task's thread come from the source, which is
+         * asked on the submitting thread. By default, all run on the JDK's scheduler.
+         */
+        public Builder virtualThreads(VirtualThreadSource source) {
+            this.virtualThreads = requireNonNull(source, "virtualThreads must not be null");
+            return mode(ExecutionMode.VIRTUAL);
+        }
+
+        /**
          * Sets whether a running task is interrupted when it is cancelled or times out; by default it is. Turn this off
          * where an interrupt breaks something shared, as it does a {@code FileChannel}.
          */
@@ -147,6 +157,7 @@ public interface Domain {
                     maxRetainedBytes,
                     taskTimeout,
                     mode,
+                    virtualThreads,
                     interruptOnCancel,
                     shedLateTasks);
         }

@@ -11,6 +11,7 @@ record DomainSettings(
         long maxRetainedBytes,
         Duration taskTimeout,
         @Nullable ExecutionMode mode,
+        @Nullable VirtualThreadSource virtualThreads,
         boolean interruptOnCancel,
         boolean shedLateTasks) {
 

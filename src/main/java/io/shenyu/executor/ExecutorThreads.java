@@ -7,7 +7,6 @@ import io.shenyu.executor.internal.VirtualThreads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -36,16 +35,20 @@ final class ExecutorThreads {
         }
     }
 
-    Executor newWorkers(String domain, ExecutionMode mode) {
+    WorkerThreads newWorkers(DomainSettings domain, ExecutionMode mode) {
+        String name = domain.name() + "-";
         if (mode == ExecutionMode.PLATFORM) {
-            return newCache(domain + "-", 0);
+            return new WorkerThreads.Alike(newCache(name, 0));
         }
-        ThreadFactory factory = VirtualThreads.factory(PREFIX + domain + "-");
-        return worker -> {
+        if (domain.virtualThreads() != null) {
+            return new SourcedThreads(domain.virtualThreads(), PREFIX + name, loader);
+        }
+        ThreadFactory factory = VirtualThreads.factory(PREFIX + name);
+        return new WorkerThreads.Alike(worker -> {
             Thread thread = factory.newThread(worker);
             thread.setContextClassLoader(loader);
             thread.start();
-        };
+        });
     }
 
     private ThreadCache newCache(String name, int threadsToKeep) {

@@ -93,13 +93,29 @@ final class Ledger {
             if (!sweepIfDue(task, now)) {
                 tasks.markTaken(task);
                 ready--;
-                task.phase = Phase.RUNNING;
-                task.thread = worker;
-                task.takenAt = now;
-                return task;
+                return handOver(task, worker, now);
             }
         }
         return null;
+    }
+
+    /** Sets the oldest ready task aside for a worker of its own. */
+    @Nullable
+    Task<?> assign() {
+        if (ready == 0) {
+            return null;
+        }
+        Task<?> task = requireNonNull(tasks.firstUntaken());
+        tasks.markTaken(task);
+        ready--;
+        task.phase = Phase.ASSIGNED;
+        return task;
+    }
+
+    /** Hands a task to the worker that it was set aside for, if it still has time. */
+    @Nullable
+    Task<?> takeAssigned(Task<?> task, Thread worker, long now) {
+        return task.phase != Phase.ASSIGNED || sweepIfDue(task, now) ? null : handOver(task, worker, now);
     }
 
     /** Lets a task that was taken enter the caller's code, unless it has been cut short since. */
@@ -156,10 +172,15 @@ final class Ledger {
         return task == null ? Timer.NEVER : task.deadline;
     }
 
-    /** Rejects the newest ready task, if one is left, because no thread could be started for it. */
-    void rejectForLackOfThread(Throwable cause, long now) {
-        if (ready > 0) {
-            Task<?> task = requireNonNull(tasks.lastUnqueued());
+    /** Returns the ready task that can best do without a thread, if any is left. */
+    @Nullable
+    Task<?> newestReady() {
+        return ready > 0 ? tasks.lastUnqueued() : null;
+    }
+
+    /** Rejects a task, unless it is decided, because no thread could be started for it. */
+    void rejectForLackOfThread(@Nullable Task<?> task, Throwable cause, long now) {
+        if (task != null && task.outcome == null) {
             decide(
                     task,
                     Outcome.REJECTED,
@@ -222,6 +243,13 @@ final class Ledger {
     DomainStats stats() {
         return new StatsSnapshot(
                 active, pending, stopping, retainedBytes, submitted, succeeded, failed, rejected, timedOut, cancelled);
+    }
+
+    private static Task<?> handOver(Task<?> task, Thread worker, long now) {
+        task.phase = Phase.RUNNING;
+        task.thread = worker;
+        task.takenAt = now;
+        return task;
     }
 
     private void fillSlots(long now) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * constant time and allocates nothing. Tasks get slots and workers in that same order, so two cursors divide the list:
  *
  * <pre>
- * first ... running or stopping ... firstUntaken ... ready ... firstQueued ... queued ... last
+ * first ... assigned, running or stopping ... firstUntaken ... ready ... firstQueued ... queued ... last
  * </pre>
  */
 @SuppressWarnings("ReferenceEquality")
@@ -81,7 +81,7 @@ final class LiveTasks {
         task.next = null;
     }
 
-    /** Returns the tasks that a worker has taken, oldest first. */
+    /** Returns the tasks that have a worker, oldest first. */
     List<Task<?>> taken() {
         List<Task<?>> tasks = new ArrayList<>();
         for (Task<?> task = first; task != null && task != firstUntaken; task = task.next) {

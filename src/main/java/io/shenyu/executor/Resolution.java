@@ -11,7 +11,7 @@ public interface Resolution {
     /** Returns the mode of the domains that chose none of their own. */
     ExecutionMode resolved();
 
-    /** Returns why virtual threads are unavailable, if the executor or one of its domains asked for them. */
+    /** Returns why the virtual threads that the executor or one of its domains asked for are unavailable, if they are. */
     Optional<String> fallbackReason();
 
     /** Returns how this JVM reaches virtual threads, whichever mode is in use. */

@@ -2,38 +2,51 @@ package io.shenyu.executor;
 
 import io.shenyu.executor.internal.VirtualThreads;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/** Which kind of thread an executor and its domains get on this JVM. */
-record ResolvedMode(ExecutionMode requested, Optional<String> fallbackReason, Adapter adapter) implements Resolution {
+/**
+ * Which kind of thread an executor and its domains get on this JVM.
+ *
+ * @param virtualDomains the names of those that asked for virtual threads and can have them
+ */
+record ResolvedMode(
+        ExecutionMode requested, Optional<String> fallbackReason, Adapter adapter, Set<String> virtualDomains)
+        implements Resolution {
 
     static ResolvedMode resolve(ExecutionMode requested, Fallback fallback, Collection<DomainSettings> domains) {
-        Optional<String> unavailable = VirtualThreads.unavailableReason();
-        if (unavailable.isEmpty()) {
-            return new ResolvedMode(
-                    requested, unavailable, VirtualThreads.isDirect() ? Adapter.DIRECT : Adapter.REFLECTIVE);
+        Optional<String> lackOfJvm = VirtualThreads.unavailableReason();
+        Set<String> reasons = new LinkedHashSet<>();
+        Set<String> virtualDomains = new HashSet<>();
+        if (requested == ExecutionMode.VIRTUAL) {
+            lackOfJvm.ifPresent(reasons::add);
         }
-        boolean wantsVirtual = requested == ExecutionMode.VIRTUAL
-                || domains.stream().anyMatch(domain -> domain.mode() == ExecutionMode.VIRTUAL);
-        if (wantsVirtual && fallback == Fallback.FAIL) {
-            throw new IllegalStateException(
-                    "Mode VIRTUAL is unavailable and the fallback is FAIL: " + unavailable.get());
+        for (DomainSettings domain : domains) {
+            if ((domain.mode() == null ? requested : domain.mode()) == ExecutionMode.VIRTUAL) {
+                Optional.ofNullable(domain.virtualThreads())
+                        .flatMap(VirtualThreadSource::unavailableReason)
+                        .or(() -> lackOfJvm)
+                        .ifPresentOrElse(reasons::add, () -> virtualDomains.add(domain.name()));
+            }
         }
-        return new ResolvedMode(requested, wantsVirtual ? unavailable : Optional.empty(), Adapter.NONE);
+        Optional<String> reason = reasons.stream().reduce((first, second) -> first + "; " + second);
+        if (reason.isPresent() && fallback == Fallback.FAIL) {
+            throw new IllegalStateException("Mode VIRTUAL is unavailable and the fallback is FAIL: " + reason.get());
+        }
+        Adapter adapter = VirtualThreads.isDirect() ? Adapter.DIRECT : Adapter.REFLECTIVE;
+        return new ResolvedMode(requested, reason, lackOfJvm.isPresent() ? Adapter.NONE : adapter, virtualDomains);
     }
 
     @Override
     public ExecutionMode resolved() {
-        return forDomain(null);
+        return adapter == Adapter.NONE ? ExecutionMode.PLATFORM : requested;
     }
 
-    ExecutionMode forDomain(@Nullable ExecutionMode ownMode) {
-        if (adapter == Adapter.NONE) {
-            return ExecutionMode.PLATFORM;
-        }
-        return ownMode == null ? requested : ownMode;
+    ExecutionMode forDomain(String name) {
+        return virtualDomains.contains(name) ? ExecutionMode.VIRTUAL : ExecutionMode.PLATFORM;
     }
 
     void log(Collection<? extends Domain> domains) {

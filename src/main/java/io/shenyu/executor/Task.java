@@ -27,9 +27,12 @@ final class Task<T extends @Nullable Object> extends AttachedFuture<T> {
      * NEW       QUEUED      it is admitted                            submitter
      * NEW       TERMINATED  it is refused, or has no time at all      submitter
      * QUEUED    READY       it is first in line and a slot is free    submitter, or whoever freed the slot
-     * READY     RUNNING     a worker arrives before the deadline      worker
+     * READY     ASSIGNED    its own thread, from a source, is started whoever called for that
+     * READY,
+     * ASSIGNED  RUNNING     a worker arrives before the deadline      worker
      * QUEUED,
-     * READY     TERMINATED  cancel, deadline, shedding, no thread     any
+     * READY,
+     * ASSIGNED  TERMINATED  cancel, deadline, shedding, no thread     any
      * RUNNING   TERMINATED  its code ends before the deadline         worker
      * RUNNING   STOPPING    cancel, deadline, forced shutdown         any
      * STOPPING  TERMINATED  its code, hooks and disposer have ended   whoever ended last
@@ -39,6 +42,7 @@ final class Task<T extends @Nullable Object> extends AttachedFuture<T> {
         NEW,
         QUEUED,
         READY,
+        ASSIGNED,
         RUNNING,
         STOPPING,
         TERMINATED

@@ -12,10 +12,13 @@ final class Worker implements Runnable {
     private static final ThreadLocal<@Nullable Worker> CURRENT = new ThreadLocal<>();
 
     private final BoundedDomain domain;
+    private @Nullable Task<?> assigned;
     private @Nullable Task<?> task;
 
-    Worker(BoundedDomain domain) {
+    /** Creates a worker for the task that is assigned to it, or with none, for the oldest that is ready. */
+    Worker(BoundedDomain domain, @Nullable Task<?> assigned) {
         this.domain = domain;
+        this.assigned = assigned;
     }
 
     static @Nullable Task<?> currentTask() {
@@ -52,7 +55,8 @@ final class Worker implements Runnable {
     }
 
     private boolean runNext(boolean justCalled) {
-        Task<?> next = domain.take(justCalled);
+        Task<?> next = assigned == null ? domain.take(justCalled) : domain.takeAssigned(assigned);
+        assigned = null; // whoever keeps the thread must not keep the task's result
         if (next == null) {
             return false;
         }

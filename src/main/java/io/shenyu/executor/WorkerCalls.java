@@ -8,6 +8,9 @@ package io.shenyu.executor;
  * waits for a core, so calls also keep up a minimum pace.
  */
 final class WorkerCalls {
+    /** For a caller that has not read the clock. The pace then asks for no worker. */
+    static final long TIME_UNKNOWN = 0;
+
     private static final long PACE_NANOS = 200_000;
 
     private final int chains;
@@ -16,10 +19,19 @@ final class WorkerCalls {
 
     WorkerCalls(ExecutionMode mode) {
         // A virtual thread runs only one task, so it takes a few for each core to keep the carriers busy.
-        chains = mode == ExecutionMode.VIRTUAL ? 4 * Runtime.getRuntime().availableProcessors() : 1;
+        this(mode == ExecutionMode.VIRTUAL ? 4 * Runtime.getRuntime().availableProcessors() : 1);
     }
 
-    /** Returns how many workers the caller must now call. With a {@code now} of zero, the pace asks for none. */
+    private WorkerCalls(int chains) {
+        this.chains = chains;
+    }
+
+    /** For workers that cannot stand in for each other, because each has a scheduler that may be stuck. */
+    static WorkerCalls oneForEachTask() {
+        return new WorkerCalls(Integer.MAX_VALUE);
+    }
+
+    /** Returns how many workers the caller must now call. */
     int claim(int readyTasks, long now) {
         int missing = readyTasks - onTheirWay;
         if (missing <= 0 || (onTheirWay >= chains && now - lastCall < PACE_NANOS)) {

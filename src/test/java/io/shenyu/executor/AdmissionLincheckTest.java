@@ -23,7 +23,7 @@ public class AdmissionLincheckTest {
                     .interruptOnCancel(false)
                     .settings(),
             ExecutionMode.PLATFORM,
-            worker -> {},
+            new WorkerThreads.Alike(worker -> {}),
             new Services(new StoppedClock(), job -> {}, new Listeners(), List.of()));
 
     /** One running task and one ready. */

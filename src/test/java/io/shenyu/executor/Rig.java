@@ -15,7 +15,7 @@ final class Rig {
     Rig(ExecutionMode mode, Consumer<Domain.Builder> settings) {
         var builder = new Domain.Builder("test");
         settings.accept(builder);
-        domain = new BoundedDomain(builder.settings(), mode, workers, services);
+        domain = new BoundedDomain(builder.settings(), mode, new WorkerThreads.Alike(workers), services);
     }
 
     void advance(Duration time) {

@@ -25,7 +25,7 @@ import org.springframework.core.env.Environment;
 /**
  * Provides a {@link BlockingTaskExecutor} and {@link BlockingPlugins} once a property under {@code
  * shenyu.execution.blocking} is set. It adds every {@link ContextPropagator} and {@link TaskListener} bean, and applies
- * every {@link BlockingTaskExecutorCustomizer}.
+ * every {@link BlockingDomainCustomizer} and {@link BlockingTaskExecutorCustomizer}.
  *
  * <p>The executor drains after the web server has stopped and before data sources close. It, its domains and its
  * listeners survive a stop and start of the context.
@@ -57,14 +57,16 @@ public final class BlockingTaskAutoConfiguration {
             Settings settings,
             Environment environment,
             ObjectProvider<ContextPropagator> propagators,
+            ObjectProvider<BlockingDomainCustomizer> domainCustomizers,
             ObjectProvider<BlockingTaskExecutorCustomizer> customizers) {
         Duration phaseTimeout = Binder.get(environment)
                 .bind("spring.lifecycle.timeout-per-shutdown-phase", Duration.class)
                 .orElseGet(() -> SPRINGS_PHASE_TIMEOUT);
-        return new ExecutorFactory(settings).create(phaseTimeout, builder -> {
-            customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
-            propagators.orderedStream().forEach(builder::addPropagator);
-        });
+        return new ExecutorFactory(settings)
+                .create(phaseTimeout, domainCustomizers.orderedStream().toList(), builder -> {
+                    customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+                    propagators.orderedStream().forEach(builder::addPropagator);
+                });
     }
 
     /** Not lazy even in a lazy application, where an unknown plugin would otherwise fail a request, not the start. */

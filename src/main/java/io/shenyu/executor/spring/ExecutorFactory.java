@@ -31,7 +31,10 @@ final class ExecutorFactory {
         this.properties = settings.properties();
     }
 
-    RestartableExecutor create(Duration phaseTimeout, Consumer<BlockingTaskExecutor.Builder> customizers) {
+    RestartableExecutor create(
+            Duration phaseTimeout,
+            List<BlockingDomainCustomizer> domainCustomizers,
+            Consumer<BlockingTaskExecutor.Builder> customizers) {
         var builder = BlockingTaskExecutor.builder().mode(properties.mode()).fallback(properties.fallback());
         settings.apply(
                 "shutdown-grace-period",
@@ -40,7 +43,10 @@ final class ExecutorFactory {
         // The defaults must be valid even while no domain takes them.
         BlockingTaskExecutor.builder().domain("default", this::applyDefaults);
         for (String name : domainNames()) {
-            builder.domain(name, domain -> configure(name, domain));
+            builder.domain(name, domain -> {
+                configure(name, domain);
+                domainCustomizers.forEach(customizer -> customizer.customize(name, domain));
+            });
         }
         customizers.accept(builder);
 
@@ -101,12 +107,14 @@ final class ExecutorFactory {
         try {
             return new RestartableExecutor(generations);
         } catch (IllegalStateException e) {
-            if (!String.valueOf(e.getMessage()).contains("need Java 21")) {
+            String message = String.valueOf(e.getMessage());
+            if (!message.contains("the fallback is FAIL")) {
                 throw e;
             }
+            String cure = message.contains("need Java 21") ? "Run on Java 21 or later" : "Remove that cause";
             throw new InvalidSettingException(
-                    "The blocking task executor cannot start: " + e.getMessage() + ".",
-                    "Run on Java 21 or later, or set " + PREFIX + ".fallback to platform.",
+                    "The blocking task executor cannot start: " + message + ".",
+                    cure + ", or set " + PREFIX + ".fallback to platform.",
                     e);
         }
     }

@@ -14,10 +14,13 @@ import io.shenyu.executor.DomainStats;
 import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.Fallback;
 import io.shenyu.executor.TaskOptions;
+import io.shenyu.executor.VirtualThreadSource;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -41,6 +44,10 @@ abstract class Contract {
     /** A timeout that no test reaches. */
     static final Duration NEVER = Duration.ofHours(1);
 
+    /** Another build can run the suite on threads of its own, by providing this service. */
+    private static final Optional<VirtualThreadSource> SOURCE =
+            ServiceLoader.load(VirtualThreadSource.class).findFirst();
+
     @Parameter
     ExecutionMode mode;
 
@@ -54,6 +61,9 @@ abstract class Contract {
     private final Queue<BlockingTaskExecutor> executors = new ConcurrentLinkedQueue<>();
 
     static List<ExecutionMode> modes() {
+        if (SOURCE.isPresent()) {
+            return List.of(VIRTUAL);
+        }
         return Jvm.HAS_VIRTUAL_THREADS ? List.of(PLATFORM, VIRTUAL) : List.of(PLATFORM);
     }
 
@@ -83,7 +93,10 @@ abstract class Contract {
     }
 
     static Consumer<Domain.Builder> limits(int slots, int queue) {
-        return domain -> domain.maxConcurrency(slots).maxPendingTasks(queue).taskTimeout(NEVER);
+        return domain -> {
+            domain.maxConcurrency(slots).maxPendingTasks(queue).taskTimeout(NEVER);
+            SOURCE.ifPresent(domain::virtualThreads);
+        };
     }
 
     static TaskOptions<Object> within(Duration timeout) {

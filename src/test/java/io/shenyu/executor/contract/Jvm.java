@@ -11,6 +11,7 @@ import java.lang.ref.Reference;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.ThreadFactory;
 
 /** Facts about this JVM, learnt without asking the library. */
 final class Jvm {
@@ -26,6 +27,16 @@ final class Jvm {
             return virtual ? VIRTUAL : PLATFORM;
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("Thread.isVirtual", e);
+        }
+    }
+
+    static ThreadFactory virtualThreads() {
+        try {
+            return (ThreadFactory) Class.forName("java.lang.Thread$Builder")
+                    .getMethod("factory")
+                    .invoke(Thread.class.getMethod("ofVirtual").invoke(null));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Thread.ofVirtual", e);
         }
     }
 

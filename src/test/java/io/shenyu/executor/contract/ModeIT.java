@@ -40,7 +40,7 @@ class ModeIT extends Contract {
 
     @Test
     void theDefaultIsPlatform() {
-        assertThat(build(BlockingTaskExecutor.builder().domain("db", limits(1, 0)))
+        assertThat(build(BlockingTaskExecutor.builder().domain("db", domain -> {}))
                         .domain("db")
                         .mode())
                 .isEqualTo(PLATFORM);

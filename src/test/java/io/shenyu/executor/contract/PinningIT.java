@@ -84,7 +84,12 @@ class PinningIT extends Contract {
         return build(builder()
                 .shutdownGracePeriod(Duration.ZERO)
                 .domain("db", limits(1, 100))
-                .domain("virtual", limits(CARRIERS + 100, 0).andThen(domain -> domain.mode(VIRTUAL))));
+                .domain(
+                        "virtual",
+                        domain -> domain.mode(VIRTUAL)
+                                .maxConcurrency(CARRIERS + 100)
+                                .maxPendingTasks(0)
+                                .taskTimeout(NEVER)));
     }
 
     private void assertNoVirtualThreadCanStart(Domain virtual) {

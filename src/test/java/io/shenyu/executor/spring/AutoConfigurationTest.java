@@ -146,9 +146,24 @@ class AutoConfigurationTest {
                 }))
                 .isSameAs(unrelated);
         assertThatThrownBy(() -> ExecutorFactory.start(() -> {
-                    throw new IllegalStateException("virtual threads need Java 21 or later");
+                    throw new IllegalStateException("the fallback is FAIL: virtual threads need Java 21 or later");
                 }))
                 .hasMessageContaining("Run on Java 21 or later");
+    }
+
+    @Test
+    void aDomainCustomizerRunsAfterTheProperties() {
+        with("domains.orders.max-concurrency=3", "domains.billing.max-concurrency=3")
+                .withBean(BlockingDomainCustomizer.class, () -> (name, domain) -> {
+                    if (name.equals("orders")) {
+                        domain.maxConcurrency(5);
+                    }
+                })
+                .run(context -> {
+                    var executor = context.getBean(BlockingTaskExecutor.class);
+                    assertThat(executor.domain("orders").maxConcurrency()).isEqualTo(5);
+                    assertThat(executor.domain("billing").maxConcurrency()).isEqualTo(3);
+                });
     }
 
     @Test
