@@ -1,0 +1,114 @@
+package io.shenyu.executor.carrier;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Gives a carrier a new thread when one continuation holds the old one while others wait.
+ *
+ * <p>A virtual thread cannot let go while it computes, reads a file, resolves a name or initialises a class. The loop's
+ * connections would stand still meanwhile, and for good if it waits there for a lock that its neighbour holds.
+ */
+final class Watchdog {
+    private final long stallNanos;
+    private final List<Watch> watches = new ArrayList<>();
+    private final Thread thread = new Thread(null, this::run, "shenyu-carrier-watchdog", 0, false);
+    private volatile boolean asleep;
+    private volatile long stalls;
+
+    Watchdog(Duration stall) {
+        stallNanos = stall.toNanos();
+    }
+
+    /** Call before {@link #start()}. */
+    void watch(Carrier carrier) {
+        watches.add(new Watch(carrier));
+    }
+
+    void start() {
+        thread.setDaemon(false); // it stands for the loops, which as virtual threads cannot keep the JVM alive
+        thread.start();
+    }
+
+    /** Call after a carrier has got work or was closed. */
+    void alert() {
+        if (asleep) {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    long stalls() {
+        return stalls;
+    }
+
+    private void run() {
+        while (!allClosed()) {
+            Thread.interrupted(); // a stray interrupt would turn parking into spinning
+            if (inspectAll()) {
+                LockSupport.parkNanos(this, stallNanos);
+            } else {
+                asleep = true; // before looking, so that work which the look misses unparks this thread
+                if (!inspectAll() && !allClosed()) {
+                    LockSupport.park(this);
+                }
+                asleep = false;
+            }
+        }
+    }
+
+    /** Returns whether any carrier has been busy since the last inspection. */
+    private boolean inspectAll() {
+        boolean busy = false;
+        for (Watch watch : watches) {
+            busy |= watch.inspect(System.nanoTime());
+        }
+        return busy;
+    }
+
+    private boolean allClosed() {
+        for (Watch watch : watches) {
+            if (!watch.carrier.isClosed()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private final class Watch {
+        final Carrier carrier;
+        private int turns;
+        private boolean hadWork;
+        private long waitingSince;
+
+        Watch(Carrier carrier) {
+            this.carrier = carrier;
+        }
+
+        boolean inspect(long now) {
+            boolean hasWork = carrier.hasWork();
+            int turnsNow = carrier.turns();
+            boolean moved = turnsNow != turns;
+            if (moved || !hadWork) {
+                waitingSince = now;
+            } else if (hasWork && now - waitingSince >= stallNanos) {
+                waitingSince = now;
+                relieve();
+            }
+            turns = turnsNow;
+            hadWork = hasWork;
+            return moved || hasWork;
+        }
+
+        @SuppressWarnings("NonAtomicVolatileUpdate") // only this thread writes it
+        private void relieve() {
+            stalls++;
+            try {
+                carrier.startThread();
+            } catch (OutOfMemoryError noThread) {
+                // The work goes on waiting, so a later inspection tries again.
+            }
+        }
+    }
+}
