@@ -43,7 +43,7 @@ class ThreadSourceIT extends Contract {
         }
     };
 
-    private final ThreadLocal<ThreadFactory> choice = new ThreadLocal<>();
+    private static final ThreadLocal<ThreadFactory> CHOICE = new ThreadLocal<>();
 
     @Test
     void aQueuedTaskGetsTheThreadThatWasChosenForItsSubmitterOnlyOnceItHasASlot() {
@@ -82,7 +82,7 @@ class ThreadSourceIT extends Contract {
             var domain = sourced(1, 1);
             var gate = gate();
             var late = held();
-            choice.set(waitingAt(gate));
+            CHOICE.set(waitingAt(gate));
             late.submitTo(domain, within(deadline));
             var starter = new CompletableFuture<String>();
             var next = submit(
@@ -158,15 +158,15 @@ class ThreadSourceIT extends Contract {
     }
 
     private Domain sourced(int slots, int queue) {
-        return domain(slots, queue, settings -> settings.virtualThreads(() -> Optional.ofNullable(choice.get())));
+        return domain(slots, queue, settings -> settings.virtualThreads(() -> Optional.ofNullable(CHOICE.get())));
     }
 
     private <T> TaskHandle<T> submit(Domain domain, ThreadFactory threads, Callable<T> code) {
-        choice.set(threads);
+        CHOICE.set(threads);
         try {
             return domain.submit(code);
         } finally {
-            choice.remove();
+            CHOICE.remove();
         }
     }
 

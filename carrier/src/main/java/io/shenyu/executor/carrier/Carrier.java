@@ -80,7 +80,7 @@ final class Carrier {
         closed = true;
         handTasksToJdk();
         LockSupport.unpark(thread);
-        watchdog.alert();
+        watchdog.wake();
     }
 
     private void announce() {

@@ -32,11 +32,16 @@ final class Watchdog {
         thread.start();
     }
 
-    /** Call after a carrier has got work or was closed. */
+    /** Call after a carrier has got work. */
     void alert() {
         if (asleep) {
             LockSupport.unpark(thread);
         }
+    }
+
+    /** Call after a carrier was closed. */
+    void wake() {
+        LockSupport.unpark(thread);
     }
 
     long stalls() {
