@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -59,8 +58,7 @@ final class BoundedDomain implements Domain {
         this.settings = settings;
         this.mode = mode;
         this.workerThreads = workerThreads;
-        this.workerCalls =
-                workerThreads instanceof SourcedThreads ? WorkerCalls.oneForEachTask() : new WorkerCalls(mode);
+        this.workerCalls = workerThreads.newCalls(mode);
         this.callsForTimer = services.newLane();
         this.timer = services.timer();
         this.propagators = services.propagators();
@@ -87,8 +85,8 @@ final class BoundedDomain implements Domain {
         var task = new Task<T>(this, options, now);
         Throwable wrapFailure = null;
         try {
-            Callable<T> call = propagators.isEmpty() ? code : new PropagatedCall<>(task, code, propagators);
-            task.code = workerThreads instanceof SourcedThreads sourced ? sourced.choose(call) : call;
+            task.code = workerThreads.onSubmit(
+                    propagators.isEmpty() ? code : new PropagatedCall<>(task, code, propagators));
         } catch (Throwable e) {
             wrapFailure = e;
         }
@@ -154,6 +152,35 @@ final class BoundedDomain implements Domain {
     @Override
     public ExecutorService newExecutorService() {
         return new DomainExecutorService(this);
+    }
+
+    // What those who call a worker do.
+
+    /** Sets the oldest ready task aside, if one is left, for the worker that is being called. */
+    @Nullable
+    Task<?> assign() {
+        lock.lock();
+        try {
+            workerCalls.settle();
+            return ledger.assign();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Rejects the task of a worker that cannot start, or else the newest ready one. Returns how many workers to call. */
+    int rejectForLackOfThread(@Nullable Task<?> assigned, Throwable cause) {
+        int workers;
+        lock.lock();
+        try {
+            if (assigned == null) {
+                workerCalls.settle();
+            }
+            ledger.rejectForLackOfThread(assigned == null ? ledger.newestReady() : assigned, cause, timer.now());
+        } finally {
+            workers = unlockAndNotify(WorkerCalls.TIME_UNKNOWN);
+        }
+        return workers;
     }
 
     // What workers do.
@@ -314,57 +341,9 @@ final class BoundedDomain implements Domain {
     }
 
     private void call(int workers) {
-        while (workers-- > 0) {
-            if (workerThreads instanceof WorkerThreads.Alike alike) {
-                workers += callForAnyTask(alike.threads());
-            } else if (workerThreads instanceof SourcedThreads sourced) {
-                workers += callForOneTask(sourced);
-            }
+        for (int left = workers; left > 0; left--) {
+            left += workerThreads.call(this);
         }
-    }
-
-    // These three return how many more workers to call: a task that gets no thread passes its slot on.
-
-    private int callForAnyTask(Executor threads) {
-        try {
-            threads.execute(new Worker(this, null));
-            return 0;
-        } catch (Throwable noThread) {
-            return reject(noThread, () -> {
-                workerCalls.settle();
-                return ledger.newestReady();
-            });
-        }
-    }
-
-    private int callForOneTask(SourcedThreads threads) {
-        Task<?> task;
-        lock.lock();
-        try {
-            workerCalls.settle();
-            task = ledger.assign();
-        } finally {
-            lock.unlock();
-        }
-        try {
-            if (task != null) {
-                threads.start(task);
-            }
-            return 0;
-        } catch (Throwable noThread) {
-            return reject(noThread, () -> task);
-        }
-    }
-
-    private int reject(Throwable noThread, Supplier<@Nullable Task<?>> victim) {
-        int workers;
-        lock.lock();
-        try {
-            ledger.rejectForLackOfThread(victim.get(), noThread, timer.now());
-        } finally {
-            workers = unlockAndNotify(WorkerCalls.TIME_UNKNOWN);
-        }
-        return workers;
     }
 
     /** Returns how many workers the caller must call. */

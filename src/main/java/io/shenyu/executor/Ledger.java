@@ -178,9 +178,9 @@ final class Ledger {
         return ready > 0 ? tasks.lastUnqueued() : null;
     }
 
-    /** Rejects a task, unless it is decided, because no thread could be started for it. */
+    /** Rejects a task because no thread could be started for it, unless it has ended or got one after all. */
     void rejectForLackOfThread(@Nullable Task<?> task, Throwable cause, long now) {
-        if (task != null && task.outcome == null) {
+        if (task != null && (task.phase == Phase.READY || task.phase == Phase.ASSIGNED)) {
             decide(
                     task,
                     Outcome.REJECTED,

@@ -21,17 +21,31 @@ final class SourcedThreads implements WorkerThreads {
         this.loader = loader;
     }
 
-    /** Returns the code together with the source's choice for the current thread. */
-    <T extends @Nullable Object> Callable<T> choose(Callable<T> code) {
+    @Override
+    public WorkerCalls newCalls(ExecutionMode mode) {
+        return WorkerCalls.oneForEachTask();
+    }
+
+    @Override
+    public <T extends @Nullable Object> Callable<T> onSubmit(Callable<T> code) {
         return new Choice<>(code, source.forCurrentThread().orElse(ordinary));
     }
 
-    /** Starts the worker of an assigned task, whose code came from {@link #choose}. */
-    void start(Task<?> task) {
-        if (!(task.code instanceof Choice<?> choice)) {
-            return; // it has terminated since it was assigned
+    @Override
+    public int call(BoundedDomain domain) {
+        Task<?> task = domain.assign();
+        // Without the lock, the code is either what it was when assigned, or null because the task has ended since.
+        if (task != null && task.code instanceof Choice<?> choice) {
+            try {
+                start(choice.threads.newThread(new Worker(domain, task)));
+            } catch (Throwable noThread) {
+                return domain.rejectForLackOfThread(task, noThread);
+            }
         }
-        Thread thread = choice.threads.newThread(new Worker(task.domain, task));
+        return 0;
+    }
+
+    private void start(@Nullable Thread thread) {
         if (thread == null || !VirtualThreads.isVirtual(thread)) {
             throw new IllegalStateException("The domain's source must give a virtual thread, but gave " + thread);
         }

@@ -120,6 +120,24 @@ class ThreadSourceIT extends Contract {
     }
 
     @Test
+    void aTaskIsNotRejectedOnceItRunsOnAThreadThatItsFactoryShouldNotHaveStarted() {
+        var running = held();
+        var task = submit(
+                sourced(1, 0),
+                worker -> {
+                    Thread thread = Jvm.virtualThreads().newThread(worker);
+                    thread.start();
+                    await(running.started());
+                    return thread;
+                },
+                running);
+
+        running.release();
+
+        assertThat(resultOf(task)).isEqualTo("done");
+    }
+
+    @Test
     void aSourceThatThrowsFailsTheTask() {
         var fault = new IllegalStateException("broken");
         var domain = domain(

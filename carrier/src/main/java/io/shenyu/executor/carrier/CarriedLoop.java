@@ -17,11 +17,13 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class CarriedLoop extends ManualIoEventLoop {
     private static final long UNTIL_WOKEN = 0;
+    private static final int SUBMISSIONS_BETWEEN_YIELDS = 8;
     private static final AtomicInteger SEQUENCE = new AtomicInteger();
 
-    final ThreadFactory taskThreads;
-
     private final Carrier carrier;
+    private final ThreadFactory taskThreads;
+    private int submissions;
+    private boolean failed;
 
     /** A native transport waits in a system call. The JDK's selector parks a virtual thread instead. */
     private final boolean waitsOnCarrier = !isIoType(NioIoHandler.class);
@@ -46,8 +48,20 @@ final class CarriedLoop extends ManualIoEventLoop {
         return loop;
     }
 
+    /**
+     * Returns the factory for a task that is being submitted on this loop's carrier. Netty handles all ready channels in
+     * one go, so without a yield now and then, a burst would fill the domain with tasks that had no chance to run.
+     */
+    @SuppressWarnings("ThreadPriorityCheck")
+    ThreadFactory threadsForSubmission() {
+        if (carrier.hasTasks() && ++submissions % SUBMISSIONS_BETWEEN_YIELDS == 0) {
+            Thread.yield();
+        }
+        return taskThreads;
+    }
+
     /** Gets the carrier back if the loop is waiting for I/O on it. Takes no lock, which waking NIO's selector would. */
-    void releaseCarrier() {
+    void stopWaitingOnCarrier() {
         if (waitsOnCarrier) {
             wakeup();
         }
@@ -80,6 +94,10 @@ final class CarriedLoop extends ManualIoEventLoop {
             // Writes the tasks' replies now; the next run would first spend a system call on polling.
             runNonBlockingTasks(Carrier.SLICE_NANOS);
         } catch (Throwable fatal) {
+            if (failed) {
+                throw fatal; // shutting down does not work either
+            }
+            failed = true;
             // As Netty's own loops do: close the channels, and leave no client waiting.
             shutdownGracefully(0, 0, TimeUnit.SECONDS);
             System.getLogger("io.shenyu.executor.carrier")

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality")
 final class Carrier {
-    /** How long tasks may follow each other before the loop gets a turn, and the other way round. */
+    /** How long tasks may follow each other before the loop gets a turn; also the limit for the loop's own queue. */
     static final long SLICE_NANOS = 500_000;
 
     private final String name;
@@ -24,7 +24,7 @@ final class Carrier {
     private final Queue<Runnable> readyTasks = new ConcurrentLinkedQueue<>();
     private final AtomicReference<@Nullable Runnable> readyLoop = new AtomicReference<>();
 
-    private volatile @Nullable Thread thread;
+    private final AtomicReference<@Nullable Thread> onDuty = new AtomicReference<>();
     private volatile int turns;
     private volatile boolean closed;
 
@@ -68,35 +68,36 @@ final class Carrier {
 
     /** Starts a thread to carry on. An earlier one ends as soon as the continuation that holds it lets go. */
     void startThread() {
-        Thread earlier = thread;
-        var next = new CarrierThread();
-        thread = next;
-        LockSupport.unpark(earlier);
-        next.start();
+        new CarrierThread().start();
     }
 
     /** Ends the thread, once the loop has terminated. From now on, the JDK's scheduler runs the tasks. */
     void close() {
         closed = true;
-        handTasksToJdk();
-        LockSupport.unpark(thread);
+        handWorkToJdk();
+        LockSupport.unpark(onDuty.get());
         watchdog.wake();
     }
 
     private void announce() {
         if (closed) {
-            handTasksToJdk();
+            handWorkToJdk();
             return;
         }
         watchdog.alert();
-        Thread current = thread;
+        Thread current = onDuty.get();
         if (JdkInternals.currentCarrier() != current) {
             LockSupport.unpark(current);
-            loop.releaseCarrier();
+            loop.stopWaitingOnCarrier();
         }
     }
 
-    private void handTasksToJdk() {
+    private void handWorkToJdk() {
+        // The loop's thread too: it can park while it hands the tasks over, with one of them in its hand.
+        Runnable loopThread = readyLoop.getAndSet(null);
+        if (loopThread != null) {
+            JdkInternals.SCHEDULER.execute(loopThread);
+        }
         for (Runnable task = readyTasks.poll(); task != null; task = readyTasks.poll()) {
             JdkInternals.SCHEDULER.execute(task);
         }
@@ -114,6 +115,8 @@ final class Carrier {
 
         @Override
         public void run() {
+            // Only now, so that a thread which fails to start leaves the earlier one on duty.
+            LockSupport.unpark(onDuty.getAndSet(this));
             while (isOnDuty()) {
                 resume(readyLoop.getAndSet(null));
                 runTasks();
@@ -140,7 +143,7 @@ final class Carrier {
         }
 
         private boolean isOnDuty() {
-            return thread == this && !closed;
+            return onDuty.get() == this && !closed;
         }
     }
 }

@@ -64,7 +64,7 @@ public final class EventLoopCarrier implements VirtualThreadSource, AutoCloseabl
             };
             watchdog.start();
         } else {
-            group = new MultiThreadIoEventLoopGroup(loops, new DefaultThreadFactory(LOOP_NAME), transport);
+            group = new MultiThreadIoEventLoopGroup(loops, new DefaultThreadFactory(LOOP_NAME, true), transport);
         }
     }
 
@@ -73,7 +73,7 @@ public final class EventLoopCarrier implements VirtualThreadSource, AutoCloseabl
         return start(loops, Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     }
 
-    /** Starts so many loops on the given transport. Like any Netty group, they keep the JVM alive until closed. */
+    /** Starts so many loops on the given transport. They do not keep the JVM alive. */
     public static EventLoopCarrier start(int loops, IoHandlerFactory transport) {
         return new EventLoopCarrier(loops, transport, STALL);
     }
@@ -104,7 +104,7 @@ public final class EventLoopCarrier implements VirtualThreadSource, AutoCloseabl
     @Override
     public Optional<ThreadFactory> forCurrentThread() {
         CarriedLoop loop = unavailableReason == null ? loopOfCurrentCarrier() : null;
-        return loop == null ? Optional.empty() : Optional.of(loop.taskThreads);
+        return loop == null ? Optional.empty() : Optional.of(loop.threadsForSubmission());
     }
 
     @Override
@@ -114,7 +114,8 @@ public final class EventLoopCarrier implements VirtualThreadSource, AutoCloseabl
 
     /**
      * Shuts the loops down, which closes their channels, and waits for that unless it is called on one of them. Tasks
-     * that are still running continue on the JDK's scheduler.
+     * that are still running continue on the JDK's scheduler. Close the executor first: a terminated loop drops what
+     * other threads hand it, so a task's call through it would not return before the deadline.
      */
     @Override
     public void close() {

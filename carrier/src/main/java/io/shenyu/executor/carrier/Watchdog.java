@@ -12,14 +12,18 @@ import java.util.concurrent.locks.LockSupport;
  * connections would stand still meanwhile, and for good if it waits there for a lock that its neighbour holds.
  */
 final class Watchdog {
+    private static final int HURRY = 16;
+
     private final long stallNanos;
     private final List<Watch> watches = new ArrayList<>();
     private final Thread thread = new Thread(null, this::run, "shenyu-carrier-watchdog", 0, false);
     private volatile boolean asleep;
     private volatile long stalls;
+    private long lastStall;
 
     Watchdog(Duration stall) {
         stallNanos = stall.toNanos();
+        lastStall = System.nanoTime() - stallNanos;
     }
 
     /** Call before {@link #start()}. */
@@ -28,7 +32,7 @@ final class Watchdog {
     }
 
     void start() {
-        thread.setDaemon(false); // it stands for the loops, which as virtual threads cannot keep the JVM alive
+        thread.setDaemon(true);
         thread.start();
     }
 
@@ -52,7 +56,7 @@ final class Watchdog {
         while (!allClosed()) {
             Thread.interrupted(); // a stray interrupt would turn parking into spinning
             if (inspectAll()) {
-                LockSupport.parkNanos(this, stallNanos);
+                LockSupport.parkNanos(this, patience(System.nanoTime()));
             } else {
                 asleep = true; // before looking, so that work which the look misses unparks this thread
                 if (!inspectAll() && !allClosed()) {
@@ -61,6 +65,11 @@ final class Watchdog {
                 asleep = false;
             }
         }
+    }
+
+    /** Such tasks come in numbers. With full patience for each, the last would wait for seconds. */
+    private long patience(long now) {
+        return now - lastStall < stallNanos ? stallNanos / HURRY : stallNanos;
     }
 
     /** Returns whether any carrier has been busy since the last inspection. */
@@ -97,8 +106,9 @@ final class Watchdog {
             boolean moved = turnsNow != turns;
             if (moved || !hadWork) {
                 waitingSince = now;
-            } else if (hasWork && now - waitingSince >= stallNanos) {
+            } else if (hasWork && now - waitingSince >= patience(now)) {
                 waitingSince = now;
+                lastStall = now;
                 relieve();
             }
             turns = turnsNow;

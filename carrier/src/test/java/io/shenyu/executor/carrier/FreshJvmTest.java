@@ -68,6 +68,11 @@ class FreshJvmTest {
                 .contains("read 42");
     }
 
+    @Test
+    void aCarrierThatIsLeftOpenDoesNotKeepTheJvmAlive() throws Exception {
+        assertThat(run(System.getProperty("java.home"), OPENS, LeftOpen.class)).contains(Loops.CARRIER);
+    }
+
     private String run(String javaHome, String option, Class<?> main) throws Exception {
         Path output = folder.resolve("output");
         Process jvm = new ProcessBuilder(
@@ -87,6 +92,14 @@ class FreshJvmTest {
             return Files.readString(output);
         } finally {
             jvm.destroyForcibly();
+        }
+    }
+
+    static final class LeftOpen {
+        private LeftOpen() {}
+
+        public static void main(String[] args) {
+            System.out.println(Loops.on(EventLoopCarrier.start(1).group().next(), Loops::carrierName));
         }
     }
 

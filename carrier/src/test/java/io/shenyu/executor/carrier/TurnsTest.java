@@ -63,24 +63,37 @@ class TurnsTest extends OnEachTransport {
 
     @Test
     void theLoopDoesNotWaitForAFloodOfReadyTasksToPass() {
+        var flood = new CompletableFuture<Void>();
         var done = new AtomicInteger();
         var doneAtNextTurn = new CompletableFuture<Integer>();
+        for (int i = 0; i < 1_000; i++) {
+            submitFromLoop(() -> {
+                flood.get();
+                if (done.incrementAndGet() == 1) {
+                    loop.execute(() -> doneAtNextTurn.complete(done.get()));
+                }
+                spin(doneAtNextTurn.isDone() ? 0 : 10 * Carrier.SLICE_NANOS);
+                return null;
+            });
+        }
+        eventually(() -> assertThat(flood.getNumberOfDependents()).isEqualTo(1_000));
 
-        on(loop, () -> {
-            for (int i = 0; i < 1_000; i++) {
-                carried.submit(() -> {
-                    if (done.incrementAndGet() == 1) {
-                        loop.execute(() -> doneAtNextTurn.complete(done.get()));
-                    }
-                    // NIO's selector learns of work through the JDK's poller, which needs a core of its own.
-                    spin(doneAtNextTurn.isDone() ? 0 : 10 * Carrier.SLICE_NANOS);
-                    return null;
-                });
-            }
-            return null;
-        });
+        loop.execute(() -> flood.complete(null));
 
         assertThat(await(doneAtNextTurn)).isLessThan(1_000);
+    }
+
+    @Test
+    void aBurstOfQuickTasksInOneTurnOfTheLoopDoesNotOverflowTheDomain() {
+        carried.resize(64, 128);
+
+        var burst = on(
+                loop,
+                () -> Stream.generate(() -> carried.submit(() -> "quick"))
+                        .limit(2_000)
+                        .toList());
+
+        assertThat(resultOf(TaskHandle.all(burst))).containsOnly("quick");
     }
 
     @Test
