@@ -188,8 +188,8 @@ class ListenersIT extends Contract {
         executor.addListener(new TaskListener() {}).close();
 
         eventually(() -> assertThat(bytesPerTask.getAsLong())
-                .as("room for a task and its exception alone")
-                .isLessThan(200));
+                .as("room for a task, its exception and the choice of its thread alone")
+                .isLessThan(216));
     }
 
     private static TaskEvent only(TaskEvent.Outcome outcome, List<TaskEvent> events) {
