@@ -23,13 +23,19 @@ final class Deadlines {
     /** The deadlines in the heap, side by side, so that comparing them touches no task. */
     private long[] keys = new long[16];
 
-    @Nullable
-    Task<?> earliest() {
+    private @Nullable Task<?> earliest() {
         if (heap.isEmpty()) {
             return firstInOrder;
         }
         Task<?> top = heap.get(0);
         return firstInOrder != null && firstInOrder.deadline <= top.deadline ? firstInOrder : top;
+    }
+
+    /** Returns a task that is due, or else the earliest. The heap's last leaf comes first: removing it moves no other. */
+    @Nullable
+    Task<?> dueOrEarliest(long now) {
+        int last = heap.size() - 1;
+        return last >= 0 && keys[last] <= now ? heap.get(last) : earliest();
     }
 
     /** Adds the task that has just joined the end of the live list. */

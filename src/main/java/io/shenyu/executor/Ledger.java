@@ -165,9 +165,9 @@ final class Ledger {
 
     /** Times out at most {@code limit} tasks that are due, and returns the next deadline. */
     long expire(int limit, long now) {
-        Task<?> task = deadlines.earliest();
+        Task<?> task = deadlines.dueOrEarliest(now);
         while (task != null && limit-- > 0 && sweepIfDue(task, now)) {
-            task = deadlines.earliest();
+            task = deadlines.dueOrEarliest(now);
         }
         return task == null ? Timer.NEVER : task.deadline;
     }

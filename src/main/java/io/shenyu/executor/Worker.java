@@ -42,15 +42,11 @@ final class Worker implements Runnable {
     }
 
     /** After a quick task the next often follows at once, so one worker waits for a moment before it parks. */
-    @SuppressWarnings("ThreadPriorityCheck") // it yields because the submitter may need this very core
     private boolean linger() {
         if (!domain.tasksAreQuick || !domain.volunteer()) {
             return false;
         }
-        long start = System.nanoTime();
-        do {
-            Thread.yield();
-        } while (!domain.hasReadyTask() && System.nanoTime() - start < Spin.BUDGET_NANOS);
+        Spin.yieldUntil(domain::hasReadyTask);
         return true;
     }
 

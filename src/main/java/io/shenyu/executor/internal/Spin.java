@@ -12,16 +12,13 @@ public final class Spin {
 
     private Spin() {}
 
-    /** As {@link #until}, but offers the core to others between tries: the awaited thread may need this very one. */
+    /** Offers the core to others until the condition holds or the budget is spent: the awaited thread may need it. */
     @SuppressWarnings("ThreadPriorityCheck")
-    public static boolean yieldUntil(BooleanSupplier attempt) {
-        return until(() -> {
-            if (attempt.getAsBoolean()) {
-                return true;
-            }
+    public static void yieldUntil(BooleanSupplier condition) {
+        long start = System.nanoTime();
+        do {
             Thread.yield();
-            return attempt.getAsBoolean();
-        });
+        } while (!condition.getAsBoolean() && System.nanoTime() - start < BUDGET_NANOS);
     }
 
     /** Tries at intervals until the attempt succeeds or the budget is spent, and returns whether it succeeded. */
