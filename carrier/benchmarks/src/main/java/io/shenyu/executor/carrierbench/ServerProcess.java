@@ -1,0 +1,99 @@
+package io.shenyu.executor.carrierbench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.shenyu.executor.carrierbench.server.Serving;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/** A server in a JVM of its own, and what Linux knows of its threads. */
+final class ServerProcess implements AutoCloseable {
+    private final Process process;
+    final int port;
+
+    ServerProcess(List<String> flags, Class<?> main, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+        command.addAll(flags);
+        command.add(main.getName());
+        command.addAll(List.of(arguments));
+        process = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        String announcement = process.inputReader().readLine();
+        if (announcement == null) {
+            throw new IOException(main.getSimpleName() + " did not start");
+        }
+        port = Integer.parseInt(announcement);
+    }
+
+    String url(Object path) {
+        return "http://" + Serving.HOST + ":" + port + "/" + path;
+    }
+
+    /** Requests the path once, and fails unless the reply matches. */
+    void expect(Object path, String pattern) throws IOException {
+        var connection = URI.create(url(path)).toURL().openConnection();
+        connection.setReadTimeout(20_000);
+        connection.setRequestProperty("Accept", "*/*");
+        try (var body = connection.getInputStream()) {
+            String reply = new String(body.readAllBytes(), UTF_8);
+            if (!reply.matches(pattern)) {
+                throw new IOException("/" + path + " replied '" + reply + "', but '" + pattern + "' was due");
+            }
+        }
+    }
+
+    /** Reads the scheduler's own counters, which are in nanoseconds where the process's are in ticks of 10 ms. */
+    Usage usage() throws IOException {
+        Map<Path, ThreadUsage> threads = new HashMap<>();
+        long before = nowMicros();
+        try (var tasks = Files.newDirectoryStream(Path.of("/proc/" + process.pid() + "/task"))) {
+            for (Path task : tasks) {
+                try {
+                    String[] counters =
+                            Files.readString(task.resolve("schedstat")).strip().split(" ", -1);
+                    long nanos = Long.parseLong(counters[0]);
+                    threads.put(
+                            task,
+                            Files.readString(task.resolve("comm")).contains("CompilerThre")
+                                    ? new ThreadUsage(0, nanos, 0)
+                                    : new ThreadUsage(nanos, 0, Long.parseLong(counters[2])));
+                } catch (NoSuchFileException ended) {
+                    // An idle thread has just ended.
+                }
+            }
+        }
+        return new Usage((before + nowMicros()) / 2, threads);
+    }
+
+    private static long nowMicros() {
+        return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    record ThreadUsage(long cpuNanos, long compilerNanos, long switches) {}
+
+    record Usage(long epochMicros, Map<Path, ThreadUsage> threads) {
+        double since(Usage earlier, ToLongFunction<ThreadUsage> counter) {
+            var unborn = new ThreadUsage(0, 0, 0);
+            return threads.entrySet().stream()
+                    .mapToDouble(thread -> counter.applyAsLong(thread.getValue())
+                            - counter.applyAsLong(earlier.threads.getOrDefault(thread.getKey(), unborn)))
+                    .sum();
+        }
+    }
+}
