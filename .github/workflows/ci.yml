@@ -69,5 +69,5 @@ jobs:
         with:
           name: target
           path: target
-      - run: sudo apt-get update -qq && sudo apt-get install -y -qq prometheus
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq prometheus nghttp2-client
       - run: .ci/check

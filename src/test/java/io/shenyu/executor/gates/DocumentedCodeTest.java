@@ -21,7 +21,7 @@ class DocumentedCodeTest {
 
     @BeforeAll
     static void readSources() throws IOException {
-        for (Path file : files(".*\\.java", "src", "examples", "matrix", "benchmarks")) {
+        for (Path file : files(".*\\.java", "src", "examples", "matrix", "benchmarks", "carrier")) {
             SOURCES.add(unindented(Files.readString(file)));
         }
     }

@@ -62,6 +62,11 @@ final class Carrier {
         return turns;
     }
 
+    @Nullable
+    Thread thread() {
+        return onDuty.get();
+    }
+
     boolean isClosed() {
         return closed;
     }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a carrier a new thread when one continuation holds the old one while others wait.
@@ -21,9 +22,11 @@ final class Watchdog {
     private volatile long stalls;
     private long lastStall;
 
+    /** The latest thread that exhausted the full patience. */
+    private @Nullable Thread held;
+
     Watchdog(Duration stall) {
         stallNanos = stall.toNanos();
-        lastStall = System.nanoTime() - stallNanos;
     }
 
     /** Call before {@link #start()}. */
@@ -67,9 +70,12 @@ final class Watchdog {
         }
     }
 
-    /** Such tasks come in numbers. With full patience for each, the last would wait for seconds. */
+    /**
+     * Such tasks come in numbers, and with full patience for each, the last would wait for seconds. The hurry ends with
+     * the thread that caused it, or tasks of a few milliseconds would keep it going for ever.
+     */
     private long patience(long now) {
-        return now - lastStall < stallNanos ? stallNanos / HURRY : stallNanos;
+        return held != null && held.isAlive() && now - lastStall < stallNanos ? stallNanos / HURRY : stallNanos;
     }
 
     /** Returns whether any carrier has been busy since the last inspection. */
@@ -107,6 +113,9 @@ final class Watchdog {
             if (moved || !hadWork) {
                 waitingSince = now;
             } else if (hasWork && now - waitingSince >= patience(now)) {
+                if (now - waitingSince >= stallNanos) {
+                    held = carrier.thread();
+                }
                 waitingSince = now;
                 lastStall = now;
                 relieve();

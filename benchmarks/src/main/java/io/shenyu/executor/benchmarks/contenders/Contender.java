@@ -6,6 +6,7 @@ import com.netflix.concurrency.limits.limit.VegasLimit;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -30,7 +31,8 @@ public interface Contender extends AutoCloseable {
             // 75 ms in the queue of the overload workload, which leaves time for its longest call, of 150 ms.
             case "tuned-pool" -> new OrTimeout(JdkPool.create(new Limits(limits.slots(), limits.slots() * 3 / 4)));
             case "jboss" -> new OrTimeout(JBossPool.create(limits));
-            case "semaphore" -> new VirtualSemaphore(limits);
+            case "semaphore" -> new VirtualSemaphore(limits, () -> new RejectedExecutionException("Full"));
+            case "stackless-floor" -> new VirtualSemaphore(limits, VirtualSemaphore.Stackless::new);
             case "resilience4j" -> new Resilience4jBulkhead(limits);
             case "reactor" -> new BoundedElastic(limits);
             case "failsafe" -> new FailsafeTimeout(limits);

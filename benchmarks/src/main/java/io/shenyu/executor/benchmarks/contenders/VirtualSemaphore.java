@@ -6,14 +6,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 
 /** A virtual thread for each call, with one semaphore for the slots and another that bounds those who wait. */
 final class VirtualSemaphore implements Contender {
     private final int capacity;
     private final Semaphore admissions;
     private final Semaphore slots;
+    private final Supplier<RejectedExecutionException> rejection;
 
-    VirtualSemaphore(Limits limits) {
+    VirtualSemaphore(Limits limits, Supplier<RejectedExecutionException> rejection) {
+        this.rejection = rejection;
         capacity = limits.slots() + limits.queue();
         admissions = new Semaphore(capacity);
         slots = new Semaphore(limits.slots());
@@ -23,7 +26,7 @@ final class VirtualSemaphore implements Contender {
     public Submitter withTimeout(Duration timeout) {
         return task -> {
             if (!admissions.tryAcquire()) {
-                return CompletableFuture.failedFuture(new RejectedExecutionException("Full"));
+                return CompletableFuture.failedFuture(rejection.get());
             }
             var result = new CompletableFuture<Object>();
             Thread thread = Thread.startVirtualThread(() -> OrTimeout.complete(result, () -> callInSlot(task, result)));
@@ -47,5 +50,15 @@ final class VirtualSemaphore implements Contender {
     @Override
     public void close() {
         admissions.acquireUninterruptibly(capacity);
+    }
+
+    static final class Stackless extends RejectedExecutionException {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        @SuppressWarnings("UnsynchronizedOverridesSynchronized") // touches no state
+        public Throwable fillInStackTrace() {
+            return this;
+        }
     }
 }

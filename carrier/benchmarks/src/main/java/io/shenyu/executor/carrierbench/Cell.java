@@ -17,4 +17,6 @@ record Cell(
         double compiler,
         double switches,
         double bunched,
-        boolean warmedUntilQuiet) {}
+        boolean warmedUntilQuiet,
+        boolean lostACarrier,
+        int attempt) {}

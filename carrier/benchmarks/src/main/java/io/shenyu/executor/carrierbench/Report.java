@@ -104,6 +104,7 @@ record Report(List<Cell> cells) {
                 "Switches/request",
                 "Compiler, µs/request",
                 "Bunched, %",
+                "Attempts",
                 "Warmed until quiet",
                 "Errors"));
         for (Contender who :
@@ -118,6 +119,7 @@ record Report(List<Cell> cells) {
                     series(who, Cell::switches),
                     series(who, Cell::compiler),
                     series(who, Cell::bunched),
+                    series(who, Cell::attempt),
                     own.stream().filter(Cell::warmedUntilQuiet).count() + " of " + own.size(),
                     own.stream().mapToLong(Cell::errors).sum()));
         }

@@ -63,11 +63,12 @@ final class ServerProcess implements AutoCloseable {
                     String[] counters =
                             Files.readString(task.resolve("schedstat")).strip().split(" ", -1);
                     long nanos = Long.parseLong(counters[0]);
+                    String name = Files.readString(task.resolve("comm"));
                     threads.put(
                             task,
-                            Files.readString(task.resolve("comm")).contains("CompilerThre")
-                                    ? new ThreadUsage(0, nanos, 0)
-                                    : new ThreadUsage(nanos, 0, Long.parseLong(counters[2])));
+                            name.contains("CompilerThre")
+                                    ? new ThreadUsage(name, 0, nanos, 0)
+                                    : new ThreadUsage(name, nanos, 0, Long.parseLong(counters[2])));
                 } catch (NoSuchFileException ended) {
                     // An idle thread has just ended.
                 }
@@ -85,11 +86,18 @@ final class ServerProcess implements AutoCloseable {
         process.destroyForcibly().onExit().join();
     }
 
-    record ThreadUsage(long cpuNanos, long compilerNanos, long switches) {}
+    record ThreadUsage(String name, long cpuNanos, long compilerNanos, long switches) {}
 
     record Usage(long epochMicros, Map<Path, ThreadUsage> threads) {
+        /** A carrier that stalls is replaced and ends, which takes its counters with it. */
+        boolean lostACarrierSince(Usage earlier) {
+            return earlier.threads.entrySet().stream()
+                    .anyMatch(thread -> thread.getValue().name().startsWith("shenyu-carrier")
+                            && !threads.containsKey(thread.getKey()));
+        }
+
         double since(Usage earlier, ToLongFunction<ThreadUsage> counter) {
-            var unborn = new ThreadUsage(0, 0, 0);
+            var unborn = new ThreadUsage("", 0, 0, 0);
             return threads.entrySet().stream()
                     .mapToDouble(thread -> counter.applyAsLong(thread.getValue())
                             - counter.applyAsLong(earlier.threads.getOrDefault(thread.getKey(), unborn)))

@@ -17,6 +17,7 @@ record Trial(Contender contender, int repetition, ServerProcess server, List<Han
     private static final double TAIL_SECONDS = 0.05;
     private static final double QUIET_SHARE_OF_A_CORE = 0.02;
     private static final int QUIET_ROUNDS = 3;
+    private static final int MOST_ATTEMPTS = 4;
     private static final double MOST_BUNCHED_PERCENT = 15;
 
     List<Cell> run(double warmUpSeconds, double windowSeconds, boolean smoke) throws IOException, InterruptedException {
@@ -30,10 +31,11 @@ record Trial(Contender contender, int repetition, ServerProcess server, List<Han
         List<Cell> cells = new ArrayList<>();
         for (Handler handler : handlers) {
             for (int rate : smoke ? handler.rates().subList(0, 1) : handler.rates()) {
-                Cell cell = measure(handler, rate, windowSeconds, quiet);
-                // A hiccup while the generator opens its connections spoils its pacing for the whole window.
-                boolean again = cell.bunched() > MOST_BUNCHED_PERCENT && cell.errors() == 0 && !smoke;
-                cells.add(again ? measure(handler, rate, windowSeconds, quiet) : cell);
+                Cell cell = measure(handler, rate, windowSeconds, quiet, 1);
+                while (!smoke && cell.errors() == 0 && isSpoilt(cell)) {
+                    cell = measure(handler, rate, windowSeconds, quiet, cell.attempt() + 1);
+                }
+                cells.add(cell);
             }
         }
         for (Handler handler : handlers) {
@@ -42,6 +44,14 @@ record Trial(Contender contender, int repetition, ServerProcess server, List<Han
         // Not between the windows: an unfamiliar request would discard compiled code.
         server.expect("thread", contender.threadPattern);
         return cells;
+    }
+
+    private boolean isSpoilt(Cell cell) throws IOException {
+        if (cell.lostACarrier() && cell.attempt() == MOST_ATTEMPTS) {
+            throw new IOException(contender + " stalls in every window, so its CPU time cannot be told");
+        }
+        // A hiccup while the generator opens its connections spoils its pacing for the whole window.
+        return cell.lostACarrier() || (cell.attempt() == 1 && cell.bunched() > MOST_BUNCHED_PERCENT);
     }
 
     /** Mixes the handlers, and busy with idle loops, so that no window meets a path that is new to the compiler. */
@@ -67,7 +77,7 @@ record Trial(Contender contender, int repetition, ServerProcess server, List<Han
         return true;
     }
 
-    private Cell measure(Handler handler, int rate, double seconds, boolean quiet)
+    private Cell measure(Handler handler, int rate, double seconds, boolean quiet, int attempt)
             throws IOException, InterruptedException {
         Load load = Load.paced(server.url(handler), rate, LEAD_SECONDS + seconds + TAIL_SECONDS, log);
         Thread.sleep((long) (LEAD_SECONDS * 1e3));
@@ -100,6 +110,8 @@ record Trial(Contender contender, int repetition, ServerProcess server, List<Han
                 after.since(before, ThreadUsage::compilerNanos) / 1e3 / count,
                 after.since(before, ThreadUsage::switches) / count,
                 100.0 * bunched / count,
-                quiet);
+                quiet,
+                after.lostACarrierSince(before),
+                attempt);
     }
 }

@@ -12,7 +12,7 @@ public enum Configuration {
     D25(25, "virtual", "dubbo,stubborn", "virtual", ExecutionMode.VIRTUAL),
     F(17, "virtual, falling back", "dubbo,stubborn", "virtual", ExecutionMode.PLATFORM);
 
-    /** The grid's highest concurrency and a quarter more, so that only the overload scenarios meet the limit. */
+    /** The grid's highest concurrency and a quarter more, so that a gateway which keeps up never meets the limit. */
     public static final int MAX_CONCURRENCY = 1280;
 
     public static final int MAX_PENDING = 256;

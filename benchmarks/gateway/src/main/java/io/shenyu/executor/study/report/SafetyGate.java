@@ -19,6 +19,7 @@ enum SafetyGate {
     NO_LEAKED_CONTEXT("No wrong value, attachment or trace id"),
     LIMITS("Limits never exceeded"),
     NOTHING_LEFT("No task left afterwards"),
+    SERVED("Calls are served", Scenario.RPC),
     OFF_THE_EXECUTOR(
             "Non-blocking and CPU-bound routes stay off the executor",
             Scenario.NON_BLOCKING,
@@ -90,6 +91,7 @@ enum SafetyGate {
                         // The provider goes on with a call whose caller has timed out, and that holds no slot.
                         && data.provider().peakCalls() - (calls - Math.min(correct, calls)) <= MAX_CONCURRENCY;
             case NOTHING_LEFT -> data.after().active() + data.after().pending() == 0;
+            case SERVED -> correct > 0;
             case OFF_THE_EXECUTOR -> correct > 0 && data.inCell(Sample::submitted) == 0;
             case BACKPRESSURE ->
                 correct == sent && slowBytes > 0 && data.provider().floodBytes() - slowBytes <= MAX_BUFFERED_BYTES;
