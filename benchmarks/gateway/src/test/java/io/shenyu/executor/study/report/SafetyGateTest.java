@@ -22,6 +22,7 @@ class SafetyGateTest {
             LIMITS,            STUBBORN,     /after/peakStubborn,        1281
             LIMITS,            RPC,          /provider/peakCalls,        1281
             NOTHING_LEFT,      STUBBORN,     /after/active,              1
+            SERVED,            RPC,          /replies/all/CORRECT,       0
             OFF_THE_EXECUTOR,  CPU_BOUND,    /after/submitted,           1
             OFF_THE_EXECUTOR,  NON_BLOCKING, /replies/all/CORRECT,       0
             BACKPRESSURE,      EVENTS,       /provider/floodBytes,       268435456
