@@ -20,6 +20,7 @@ public enum Profile {
     SMOKE("Smoke test of the harness: its figures mean nothing.");
 
     private static final Cell PINS = Cell.atConcurrency(Scenario.PINS, 64, 100, 0, 1000);
+    private static final Cell PINS_AT_FULL_LOAD = Cell.atConcurrency(Scenario.PINS, 1024, 1000, 5000, 15_000);
     private static final Cell AFTERWARDS = Cell.atConcurrency(Scenario.AFTERWARDS, 10, 100, 0, 1000);
 
     /** The stalled and the stubborn cell each offer more calls than slots and queue hold, before the first deadline. */
@@ -75,7 +76,7 @@ public enum Profile {
     private List<Cell> cells(Configuration configuration, int repetition) {
         List<Cell> cells = new ArrayList<>(comparedCells());
         if (configuration.resolvedMode() == ExecutionMode.VIRTUAL) {
-            cells.add(PINS);
+            cells.add(this == FULL ? PINS_AT_FULL_LOAD : PINS);
         }
         if (this != FULL && repetition == 1) {
             cells.addAll(SCENARIOS);
