@@ -19,9 +19,10 @@ record Workload(
         List<Metric> metrics,
         List<Target> targets) {
 
-    /** The contenders other than us and the floors, which are all named after a kind of thread. */
+    /** The contenders other than the floors and us, who are named after a kind of thread. */
     List<String> peers() {
         return contenders.stream()
+                .filter(contender -> !contender.endsWith("-floor"))
                 .filter(contender -> !contender.startsWith("platform") && !contender.startsWith("virtual"))
                 .toList();
     }
