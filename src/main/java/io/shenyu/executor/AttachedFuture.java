@@ -2,6 +2,7 @@ package io.shenyu.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.internal.Discardable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Deciding the outcome and completing the future are separate steps, because the first happens under a lock and the
  * second runs callbacks. In between, the outcome is held as a <i>verdict</i>: the value itself, or a {@link Failure}.
  */
-abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFuture<T> implements TaskHandle<T> {
+abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFuture<T>
+        implements TaskHandle<T>, Discardable {
 
     /** Cancels the work and completes the future with the verdict, unless the outcome is already decided. */
     abstract boolean cancelWith(@Nullable Object verdict);
@@ -25,9 +27,6 @@ abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFut
 
     /** Returns the verdict. The outcome must be decided. */
     abstract @Nullable Object verdict();
-
-    /** Gives the result, if there is one, to its disposer. The outcome must be decided. */
-    abstract CompletableFuture<?> discardResult();
 
     /** Completes the future with the verdict, and so runs its callbacks. Harmless to repeat. */
     @SuppressWarnings({"unchecked", "NullAway"}) // a verdict that is no Failure is a T

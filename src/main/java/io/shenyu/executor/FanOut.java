@@ -163,7 +163,7 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
     }
 
     @Override
-    final CompletableFuture<?> discardResult() {
+    public final CompletableFuture<?> discardResult() {
         return discardResults(requireNonNull(decision.get()).returned);
     }
 

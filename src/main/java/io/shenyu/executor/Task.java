@@ -187,7 +187,7 @@ final class Task<T extends @Nullable Object> extends AttachedFuture<T> {
     }
 
     @Override
-    CompletableFuture<?> discardResult() {
+    public CompletableFuture<?> discardResult() {
         return domain.lateResults.discard(this);
     }
 }

@@ -26,7 +26,7 @@ public final class BlockingTaskMono {
      *
      * <p>A result that is not emitted goes, once, to the disposer of {@code options} or, without one, to the
      * subscriber's {@linkplain Mono#doOnDiscard discard hook}. The disposer may block: it runs on a thread of the
-     * executor or, for a result that was already on its way to the subscriber, on {@code Schedulers.boundedElastic()}.
+     * executor.
      *
      * @see ContextAllowList
      */

@@ -120,7 +120,7 @@ final class TaskSubscription<T> implements Subscription, BiFunction<@Nullable T,
     }
 
     private void discard() {
-        UndeliveredResults.discard(takeResult(), options, subscriber.currentContext());
+        UndeliveredResults.discard(takeResult(), requireNonNull(handle), options, subscriber.currentContext());
     }
 
     private T takeResult() {

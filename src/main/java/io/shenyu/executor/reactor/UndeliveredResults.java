@@ -1,7 +1,9 @@
 package io.shenyu.executor.reactor;
 
+import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskOptions.Disposer;
+import io.shenyu.executor.internal.Discardable;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.RejectedExecutionException;
 import reactor.core.publisher.Operators;
@@ -28,14 +30,21 @@ final class UndeliveredResults {
     }
 
     /** Covers a result that the domain had already delivered to the subscription. */
-    static <T> void discard(T result, TaskOptions<? super T> options, Context context) {
+    static <T> void discard(T result, TaskHandle<?> handle, TaskOptions<? super T> options, Context context) {
         Disposer<? super T> disposer = options.disposer().orElse(null);
         if (disposer == null) {
             Operators.onDiscard(result, context);
-            return;
+        } else if (handle instanceof Discardable ours) {
+            // A disposer may block, and the thread that cancels is usually an event loop. That could even park in
+            // Schedulers.boundedElastic(), when two threads race to create it.
+            var unused = ours.discardResult();
+        } else {
+            disposeForForeignHandle(result, disposer);
         }
+    }
+
+    private static <T> void disposeForForeignHandle(T result, Disposer<? super T> disposer) {
         try {
-            // A disposer may block, and the thread that cancels is usually an event loop.
             Schedulers.boundedElastic().schedule(() -> dispose(result, disposer));
         } catch (RejectedExecutionException saturated) {
             dispose(result, disposer);

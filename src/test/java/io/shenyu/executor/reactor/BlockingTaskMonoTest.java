@@ -11,10 +11,13 @@ import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
+import io.shenyu.executor.internal.OwnedThread;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
@@ -229,16 +232,37 @@ class BlockingTaskMonoTest {
     }
 
     @Test
-    void theDisposerOfAnUnrequestedValueStaysOffTheEventLoop() {
+    void theDisposerOfAnUnrequestedValueRunsOnTheExecutorEvenAfterItsClose() {
+        CompletableFuture<Thread> disposingThread = new CompletableFuture<>();
+        TaskOptions<String> options =
+                TaskOptions.defaults().withDisposer(value -> disposingThread.complete(Thread.currentThread()));
+        TestSubscriber<String> subscriber = finishedWithoutDemand(fromCallable(domain, held, options));
+        executor.close();
+
+        Schedulers.parallel().schedule(subscriber::cancel);
+
+        assertThat(disposingThread).succeedsWithin(PATIENCE).isInstanceOf(OwnedThread.class);
+        assertThat(discarded).isEmpty();
+    }
+
+    @Test
+    void theDisposerStaysOffTheEventLoopWhenADomainWrapsItsHandles() {
+        Domain wrapping = proxy(Domain.class, (self, submit, arguments) -> {
+            Object handle = submit.invoke(domain, arguments);
+            return proxy(TaskHandle.class, (wrapper, method, none) -> method.invoke(handle));
+        });
         CompletableFuture<Boolean> onEventLoop = new CompletableFuture<>();
         TaskOptions<String> options =
                 TaskOptions.defaults().withDisposer(value -> onEventLoop.complete(Schedulers.isInNonBlockingThread()));
-        TestSubscriber<String> subscriber = finishedWithoutDemand(fromCallable(domain, held, options));
+        TestSubscriber<String> subscriber = finishedWithoutDemand(fromCallable(wrapping, held, options));
 
         Schedulers.parallel().schedule(subscriber::cancel);
 
         assertThat(onEventLoop).succeedsWithin(PATIENCE).isEqualTo(false);
-        assertThat(discarded).isEmpty();
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler calls) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, calls));
     }
 
     @Test
