@@ -27,8 +27,15 @@ final class Report {
         tables.removeIf(scores -> scores.attempted().isEmpty());
 
         var report = new Report();
-        report.text.append(
-                "Figures are medians, with the range of the iterations in brackets. A ratio above 1 is better than the best peer.\n");
+        report.text.append("""
+                Figures are medians, with the range of the iterations in brackets. A ratio above 1 is better than the best
+                peer. A floor lacks our guarantees, and never counts as a peer.
+
+                """);
+        tables.stream()
+                .flatMap(Scores::jvms)
+                .distinct()
+                .forEach(jvm -> report.text.append("- ").append(jvm).append('\n'));
         report.table("Targets", List.of("Workload", "JDK", "Best peer", "Ours", "Ratio", "Target", "Met"));
         tables.forEach(scores -> scores.workload.targets().forEach(target -> report.target(scores, target)));
         tables.forEach(report::details);
@@ -48,9 +55,15 @@ final class Report {
                     ours + " " + number(scores.median(ours)),
                     number(scores.advantage(ours)),
                     target.text(),
-                    (target.isMet().test(scores) ? "yes" : "**no**")
-                            + (scores.isComplete() ? "" : " (results missing)")));
+                    verdict(scores, target)));
         }
+    }
+
+    private static String verdict(Scores scores, Target target) {
+        if (!scores.missing().isEmpty()) {
+            return "not judged without " + String.join(", ", scores.missing());
+        }
+        return target.isMet().test(scores) ? "yes" : "**no**";
     }
 
     private void details(Scores scores) {

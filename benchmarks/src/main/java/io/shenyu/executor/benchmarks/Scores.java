@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.openjdk.jmh.util.ListStatistics;
 import org.openjdk.jmh.util.Statistics;
 
@@ -48,8 +49,18 @@ final class Scores {
         return failed.contains(contender);
     }
 
-    boolean isComplete() {
-        return failed.isEmpty() && attempted().containsAll(workload.contenders());
+    /** Returns the contenders that failed or were not run. */
+    List<String> missing() {
+        return workload.contenders().stream()
+                .filter(contender -> hasFailed(contender) || !attempted().contains(contender))
+                .toList();
+    }
+
+    Stream<String> jvms() {
+        return results.values().stream()
+                .filter(result -> !result.isMissingNode())
+                .map(result -> result.path("vmName").asText() + " "
+                        + result.path("vmVersion").asText());
     }
 
     /** Returns the values of all measured iterations of all forks. */

@@ -47,7 +47,7 @@ public final class Suite implements Callable<Integer> {
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
 
-    @Parameters(paramLabel = "JMH_OPTION", description = "After --, options for JMH, such as -f 3 or -prof jfr.")
+    @Parameters(paramLabel = "JMH_OPTION", description = "After --, options for JMH, such as -f 3.")
     List<String> jmhOptions = new ArrayList<>();
 
     public static void main(String[] args) {
@@ -56,6 +56,9 @@ public final class Suite implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (reportOnly && !command.commandLine().getParseResult().hasMatchedOption("--out")) {
+            throw usage("--report-only needs --out DIR");
+        }
         List<Run> runs = reportOnly ? List.of() : select();
         long start = System.nanoTime();
         int failures = 0;
@@ -88,7 +91,7 @@ public final class Suite implements Callable<Integer> {
         return failures == 0 ? 0 : 1;
     }
 
-    private List<Run> select() {
+    private List<Run> select() throws IOException {
         if (onlyJdk != null && !Plan.BOTH_JDKS.contains(onlyJdk)) {
             throw usage("--jdk must be one of " + Plan.BOTH_JDKS);
         }
@@ -106,14 +109,18 @@ public final class Suite implements Callable<Integer> {
                     .collect(Collectors.joining(
                             "\n", "Nothing matches. The workloads and their contenders are:\n", "")));
         }
-        runs.forEach(run -> java(run.jdk())); // a missing JDK fails now, not minutes later
+        for (Run run : runs) {
+            java(run.jdk()); // a wrong JDK fails now, not minutes later
+        }
         return runs;
     }
 
-    private Path java(int jdk) {
+    private Path java(int jdk) throws IOException {
         String variable = "JAVA" + jdk + "_HOME";
         String home = System.getenv(variable);
-        if (home == null || !Files.isExecutable(Path.of(home, "bin", "java"))) {
+        if (home == null
+                || !Files.isReadable(Path.of(home, "release"))
+                || !Files.readString(Path.of(home, "release")).contains("JAVA_VERSION=\"" + jdk)) {
             throw usage("Set " + variable + " to the home of JDK " + jdk + ", or choose the other with --jdk.");
         }
         return Path.of(home, "bin", "java");

@@ -23,7 +23,7 @@ final class Progress {
         doneMillis += data.cell().durationMillis();
         double minutes = (System.nanoTime() - startNanos) / 60e9;
         System.out.printf(
-                "%3d%%, %4.1f min gone, about %2.0f left  %-5s %-28s %,d of %,d correct%n",
+                "%3d%%, %4.1f min gone, %4.1f left  %-5s %-28s %,d of %,d served%n",
                 100 * doneMillis / plannedMillis,
                 minutes,
                 minutes * (plannedMillis - doneMillis) / doneMillis,

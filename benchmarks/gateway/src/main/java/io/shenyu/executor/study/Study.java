@@ -6,7 +6,6 @@ import io.shenyu.executor.study.plan.Configuration;
 import io.shenyu.executor.study.plan.Profile;
 import io.shenyu.executor.study.plan.Run;
 import io.shenyu.executor.study.report.Report;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -18,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 /** The command line. This process is also the load generator. */
 @Command(
-        name = "run",
+        name = "benchmarks/gateway/run [--no-build]",
         description = "Does the profile's runs that are not yet recorded, then judges the gates and writes the report.",
         exitCodeList = {"0:the safety gates hold", "1:a safety gate or a run failed", "2:bad usage"},
         exitCodeListHeading = "Exit status:%n")
@@ -42,7 +41,7 @@ public final class Study implements Callable<Integer> {
     @Option(
             names = "--results",
             paramLabel = "DIR",
-            description = "Where to keep the runs, in place of results/PROFILE.")
+            description = "Where to keep the runs. Default: results/PROFILE, or a new directory for a smoke test.")
     private @Nullable Path directory;
 
     @Option(
@@ -56,8 +55,9 @@ public final class Study implements Callable<Integer> {
         System.exit(new CommandLine(new Study())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    command.getErr().println(failure);
-                    return 1;
+                    boolean badUsage = failure instanceof IllegalArgumentException;
+                    command.getErr().println(badUsage ? failure.getMessage() : failure.toString());
+                    return badUsage ? 2 : 1;
                 })
                 .execute(args));
     }
@@ -70,9 +70,14 @@ public final class Study implements Callable<Integer> {
                 .filter(run -> only.contains(run.configuration()) && !results.has(run.name()))
                 .limit(reportOnly ? 0 : maxRuns)
                 .toList();
-        Files.createDirectories(results.directory());
-        if (results.load().stream().anyMatch(run -> run.profile() != profile)) {
+        List<RunData> earlier = results.load();
+        if (earlier.stream().anyMatch(run -> run.profile() != profile)) {
             throw new IllegalArgumentException(results.directory() + " holds runs of another profile");
+        }
+        if (!earlier.isEmpty() && !reportOnly) {
+            System.out.printf(
+                    "%d of %d runs are recorded in %s, and are not repeated. To measure anew, pass --results DIR.%n",
+                    earlier.size(), profile.runs().size(), results.directory());
         }
         if (!missing.isEmpty()) {
             new Runner(profile, results, home.resolve("target/logs")).run(missing);

@@ -31,12 +31,17 @@ public record Results(Path directory) {
     }
 
     public List<RunData> load() throws IOException {
+        if (!Files.exists(directory)) {
+            return List.of();
+        }
         List<RunData> runs = new ArrayList<>();
         try (Stream<Path> files = Files.list(directory)) {
             for (Path file :
                     files.filter(f -> f.toString().endsWith(SUFFIX)).sorted().toList()) {
                 try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
                     runs.add(JSON.readValue(in, RunData.class));
+                } catch (IOException damaged) {
+                    throw new IOException("Cannot read " + file + ": " + damaged.getMessage(), damaged);
                 }
             }
         }

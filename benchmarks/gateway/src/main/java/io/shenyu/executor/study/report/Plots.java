@@ -33,11 +33,8 @@ record Plots(Measurements measurements) {
     private static final List<Color> COLOURS = List.of(
             new Color(0x999999), new Color(0xE69F00), new Color(0x0072B2), new Color(0x009E73), new Color(0xCC79A7));
 
-    private static final double FLOOR = 0.5;
-
     void goodput(Path file) throws IOException {
-        CombinedRangeXYPlot panels =
-                new CombinedRangeXYPlot(logAxis("Correct replies a second (none is drawn as " + FLOOR + ")"));
+        CombinedRangeXYPlot panels = new CombinedRangeXYPlot(new NumberAxis("Correct replies a second"));
         for (int delay : List.of(10, 100, 1000)) {
             XYPlot panel = plot(
                     delay, Cell::rate, Quantity.GOODPUT, logAxis("Offered a second, %d ms calls".formatted(delay)));
@@ -61,17 +58,14 @@ record Plots(Measurements measurements) {
             for (Configuration configuration : measurements.configurations(cell)) {
                 Spread spread = measurements.spread(cell, configuration, y);
                 lines.computeIfAbsent(configuration, c -> new YIntervalSeries(c.label()))
-                        .add(
-                                x.applyAsInt(cell),
-                                visible(spread.median()),
-                                visible(spread.min()),
-                                visible(spread.max()));
+                        .add(x.applyAsInt(cell), spread.median(), spread.min(), spread.max());
             }
         }
         YIntervalSeriesCollection dataset = new YIntervalSeriesCollection();
         XYErrorRenderer renderer = new XYErrorRenderer();
         renderer.setDefaultLinesVisible(true);
         renderer.setDrawXError(false);
+        renderer.setDefaultShapesFilled(false); // so that equal figures do not hide each other
         lines.forEach((configuration, line) -> {
             renderer.setSeriesPaint(dataset.getSeriesCount(), COLOURS.get(configuration.ordinal()));
             renderer.setSeriesShape(
@@ -81,14 +75,8 @@ record Plots(Measurements measurements) {
         return new XYPlot(dataset, xAxis, null, renderer);
     }
 
-    /** A logarithmic axis would leave out a zero, and so hide a collapse. */
-    private static double visible(double value) {
-        return Math.max(FLOOR, value);
-    }
-
     private static LogAxis logAxis(String label) {
         LogAxis axis = new LogAxis(label);
-        axis.setSmallestValue(FLOOR / 2);
         axis.setTickUnit(new NumberTickUnit(1));
         axis.setNumberFormatOverride(NumberFormat.getIntegerInstance(Locale.ROOT));
         return axis;

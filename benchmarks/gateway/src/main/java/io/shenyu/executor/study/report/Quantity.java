@@ -22,9 +22,9 @@ record Quantity(String heading, int decimals, ToDoubleFunction<CellData> value) 
     static final Quantity CPU =
             new Quantity("CPU, % of a core", 0, c -> c.perSecond(c.inWindow(Sample::cpuMillis)) / 10);
     static final Quantity PROVIDER_CPU =
-            new Quantity("Provider CPU", 0, c -> c.perSecond(c.otherCpu().providerMillis()) / 10);
+            new Quantity("Provider CPU, %", 0, c -> c.perSecond(c.otherCpu().providerMillis()) / 10);
     static final Quantity GENERATOR_CPU =
-            new Quantity("Generator CPU", 0, c -> c.perSecond(c.otherCpu().generatorMillis()) / 10);
+            new Quantity("Generator CPU, %", 0, c -> c.perSecond(c.otherCpu().generatorMillis()) / 10);
     static final Quantity RSS = new Quantity("RSS, MiB", 0, c -> c.peak(Sample::rssBytes) / MIB);
     static final Quantity HEAP = new Quantity("Heap, MiB", 0, c -> c.peak(Sample::heapBytes) / MIB);
     static final Quantity HEAP_AFTER_GC =

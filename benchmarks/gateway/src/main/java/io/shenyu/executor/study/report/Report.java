@@ -28,7 +28,8 @@ public final class Report {
     }
 
     public String gates() {
-        return Tables.gates(Stream.concat(safety.stream(), performance.stream()).toList());
+        return Tables.gates("Safety gate", safety)
+                + (performance.isEmpty() ? "" : "\n\n" + Tables.gates("Performance gate", performance));
     }
 
     public void write(Path directory) throws IOException {
@@ -43,6 +44,8 @@ public final class Report {
                 brackets. A cell is named by its backend delay and the concurrency that its rate implies.
 
                 ## Gates
+
+                A failed safety gate is a fault; a failed performance gate is a finding.
 
                 %s
 
@@ -60,6 +63,9 @@ public final class Report {
                 %s
 
                 ## Scenarios
+
+                Several scenarios are meant to fail requests, and the gates say whether they failed in the right way. A and B
+                have no 3 s deadline, so they wait out a stall. During a restart, a refused connection counts as no reply.
 
                 %s
 

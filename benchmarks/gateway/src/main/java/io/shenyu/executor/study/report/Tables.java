@@ -18,9 +18,9 @@ record Tables(Measurements measurements) {
     private static final Predicate<Cell> COMPARED =
             cell -> cell.scenario() == Scenario.RPC || cell.scenario() == Scenario.NON_BLOCKING;
 
-    static String gates(List<Judgement> judgements) {
+    static String gates(String kind, List<Judgement> judgements) {
         return table(
-                List.of("Gate", "Verdict", "Evidence"),
+                List.of(kind, "Verdict", "Evidence"),
                 judgements.stream().map(j -> List.of(j.gate(), j.verdict().text(), j.evidence())));
     }
 
