@@ -12,7 +12,7 @@ import org.apache.dubbo.rpc.Invocation;
 
 /**
  * Drops the request of a {@link DubboTask} that was cancelled or timed out while Dubbo was connecting, and passes every
- * other message through untouched. Dubbo connects after its last filter, which can take seconds, and encoding is the one
+ * other message through unchanged. Dubbo connects after its last filter, which can take seconds, and encoding is the one
  * step between that and the wire. Public only so that Dubbo can load it.
  */
 @Wrapper(matches = "dubbo")
@@ -31,7 +31,7 @@ public final class SendingCodec implements Codec2 {
                 && CallGuard.forbids(invocation)) {
             failUnsent(channel, request, invocation); // throwing would leak the buffer, which Dubbo does not release
         } else {
-            codec.encode(channel, buffer, message);
+            UnpinnedEncoding.encode(codec, channel, buffer, message);
         }
     }
 

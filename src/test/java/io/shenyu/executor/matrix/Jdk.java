@@ -14,7 +14,7 @@ import java.util.Properties;
 import java.util.stream.Stream;
 
 /** An installed JDK, or an image linked from one, whose programs a test can run. */
-record Jdk(int version, Path home) {
+public record Jdk(int version, Path home) {
     /** Returns the versions that this build was asked to test on. */
     static List<Integer> wanted() throws IOException {
         return Stream.of(foundByTheBuild().getProperty("jdks.wanted").split(","))
@@ -22,7 +22,7 @@ record Jdk(int version, Path home) {
                 .toList();
     }
 
-    static Optional<Jdk> find(int version) throws IOException {
+    public static Optional<Jdk> find(int version) throws IOException {
         return Optional.ofNullable(foundByTheBuild().getProperty("jdk" + version + ".home"))
                 .map(home -> new Jdk(version, Path.of(home)));
     }
@@ -44,7 +44,7 @@ record Jdk(int version, Path home) {
     }
 
     /** Runs a program, which must succeed, and returns the lines of both its output streams. */
-    List<String> run(String name, List<?> arguments) throws Exception {
+    public List<String> run(String name, List<?> arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of(program(name).toString()));
         arguments.forEach(argument -> command.add(argument.toString()));
         Path output = Files.createTempFile("matrix", ".out");

@@ -1,0 +1,53 @@
+package io.shenyu.executor.dubbo;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.shenyu.executor.internal.OwnedThread;
+import io.shenyu.executor.internal.VirtualThreads;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.apache.dubbo.remoting.Channel;
+import org.apache.dubbo.remoting.Codec2;
+import org.apache.dubbo.remoting.buffer.ChannelBuffer;
+import org.apache.dubbo.remoting.buffer.ChannelBuffers;
+
+/**
+ * Keeps a virtual thread from growing one of Netty's pooled buffers before Java 24.
+ *
+ * <p>Dubbo encodes on the calling thread. Netty grows a buffer inside a monitor, where it waits for its pool's lock and so
+ * pins the carrier. That lock wakes one successor. If this is a virtual thread that came for a new buffer, and every
+ * carrier is pinned behind it, no virtual thread of the JVM ever runs again.
+ */
+final class UnpinnedEncoding {
+    private static final boolean MONITORS_PIN = Runtime.version().feature() < 24;
+    private static final int FIRST_CAPACITY = 1024;
+
+    /** Its queue has no lock, which could wake a successor in the same way. */
+    private static final Executor GROWER = new ThreadPoolExecutor(
+            0,
+            1,
+            10,
+            SECONDS,
+            new LinkedTransferQueue<>(),
+            OwnedThread.factory(UnpinnedEncoding.class, "shenyu-blocking-dubbo-buffers#", null));
+
+    private UnpinnedEncoding() {}
+
+    static void encode(Codec2 codec, Channel channel, ChannelBuffer buffer, Object message) throws IOException {
+        if (!MONITORS_PIN || !VirtualThreads.isVirtual(Thread.currentThread())) {
+            codec.encode(channel, buffer, message);
+            return;
+        }
+        ChannelBuffer encoded = ChannelBuffers.dynamicBuffer(FIRST_CAPACITY);
+        codec.encode(channel, encoded, message);
+        int length = encoded.readableBytes();
+        if (length > buffer.writableBytes()) {
+            CompletableFuture.runAsync(() -> buffer.ensureWritableBytes(length), GROWER)
+                    .join();
+        }
+        buffer.writeBytes(encoded.toByteBuffer());
+    }
+}
