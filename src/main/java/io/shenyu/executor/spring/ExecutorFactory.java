@@ -111,10 +111,9 @@ final class ExecutorFactory {
             if (!message.contains("the fallback is FAIL")) {
                 throw e;
             }
-            String cure = message.contains("need Java 21") ? "Run on Java 21 or later" : "Remove that cause";
             throw new InvalidSettingException(
                     "The blocking task executor cannot start: " + message + ".",
-                    cure + ", or set " + PREFIX + ".fallback to platform.",
+                    "Give it what it needs, or set " + PREFIX + ".fallback to platform.",
                     e);
         }
     }

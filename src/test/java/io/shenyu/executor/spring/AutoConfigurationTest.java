@@ -139,7 +139,7 @@ class AutoConfigurationTest {
     }
 
     @Test
-    void onlyMissingVirtualThreadsAreBlamedOnTheJavaVersion() {
+    void onlyMissingVirtualThreadsAreBlamedOnTheFallback() {
         var unrelated = new IllegalStateException("Thread.ofVirtual() failed");
         assertThatThrownBy(() -> ExecutorFactory.start(() -> {
                     throw unrelated;
@@ -148,7 +148,7 @@ class AutoConfigurationTest {
         assertThatThrownBy(() -> ExecutorFactory.start(() -> {
                     throw new IllegalStateException("the fallback is FAIL: virtual threads need Java 21 or later");
                 }))
-                .hasMessageContaining("Run on Java 21 or later");
+                .hasMessageContainingAll("need Java 21 or later", "fallback to platform");
     }
 
     @Test

@@ -123,7 +123,7 @@ class ConfigurationAsTypedTest {
     @Test
     @EnabledForJreRange(max = JRE.JAVA_20)
     void aRefusedFallbackNamesBothWaysOut() {
-        assertFails(with("mode=virtual", "fallback=fail"), "cannot start", "Java 21 or later, or set");
+        assertFails(with("mode=virtual", "fallback=fail"), "need Java 21 or later", "fallback to platform");
     }
 
     @Test
