@@ -1,35 +1,29 @@
 package io.shenyu.executor.carrier.spring;
 
+import io.netty.channel.nio.NioIoHandler;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.carrier.EventLoopCarrier;
 import io.shenyu.executor.spring.BlockingDomainCustomizer;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
+import java.util.stream.StreamSupport;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.core.env.Environment;
 
 /** Puts the domains that the property lists on the carrier. */
 final class CarriedDomains implements BlockingDomainCustomizer {
-    static final String PROPERTY = "shenyu.execution.carrier.domains";
+    private static final Log LOG = LogFactory.getLog(CarriedDomains.class);
 
     private final List<String> listed;
     private final EventLoopCarrier carrier;
     private final Set<String> declared = new TreeSet<>();
 
     CarriedDomains(Environment environment, EventLoopCarrier carrier) {
-        this.listed = listedIn(environment);
+        this.listed = CarrierProperties.domainsIn(environment);
         this.carrier = carrier;
-    }
-
-    static List<String> listedIn(Environment environment) {
-        return Binder.get(environment).bind(PROPERTY, Bindable.listOf(String.class)).orElseGet(List::of).stream()
-                .map(name -> name.strip().toLowerCase(Locale.ROOT))
-                .filter(name -> !name.isEmpty())
-                .toList();
     }
 
     @Override
@@ -45,11 +39,22 @@ final class CarriedDomains implements BlockingDomainCustomizer {
         for (String name : listed) {
             if (!declared.contains(name)) {
                 throw new InvalidConfigurationPropertyValueException(
-                        PROPERTY,
+                        CarrierProperties.DOMAINS,
                         name.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?"), // it must not forge a line of the log
                         "No such domain is declared under shenyu.execution.blocking. The choices are " + declared
                                 + ".");
             }
+        }
+    }
+
+    /** Where the carrier is unavailable, the executor has already warned of it. */
+    void announce() {
+        if (carrier.unavailableReason().isEmpty()) {
+            long loops =
+                    StreamSupport.stream(carrier.group().spliterator(), false).count();
+            String transport =
+                    carrier.group().isIoType(NioIoHandler.class) ? "NIO, where it does not pay" : "a native transport";
+            LOG.info("The event-loop carrier runs " + listed + " on " + loops + " loops, over " + transport);
         }
     }
 }

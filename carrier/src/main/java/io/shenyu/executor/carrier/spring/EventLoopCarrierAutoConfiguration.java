@@ -41,6 +41,7 @@ public final class EventLoopCarrierAutoConfiguration {
         return () -> {
             var unused = executor.getIfAvailable(); // builds it, in a lazy application
             domains.checkAllAreDeclared();
+            domains.announce();
         };
     }
 

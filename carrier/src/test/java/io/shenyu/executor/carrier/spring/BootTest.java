@@ -26,6 +26,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.DefaultResourceLoader;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
@@ -47,9 +48,10 @@ class BootTest {
         assertThat(carrier.group().isTerminated()).isTrue();
     }
 
-    @Test
-    void itIsOffByDefault() throws Exception {
-        try (var context = application().run()) {
+    @ParameterizedTest
+    @ValueSource(strings = {"--unrelated=true", "--shenyu.execution.carrier="})
+    void itIsOffByDefault(String property) throws Exception {
+        try (var context = application().run(property)) {
             assertThat(context.getBeansOfType(EventLoopCarrier.class)).isEmpty();
             assertThat(get(context, "/where/orders").body()).startsWith(JDK_CARRIER);
         }
@@ -75,6 +77,43 @@ class BootTest {
     void anUnknownDomainStopsTheStart() {
         assertThatThrownBy(() -> application().run(ORDERS + ",oders", "--logging.level.root=off"))
                 .hasMessageContainingAll("shenyu.execution.carrier.domains", "'oders'", "[orders, users]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shenyu.execution.carrier.domain", "shenyu.execution.carrier.domains.orders"})
+    void anUnknownKeyStopsTheStart(String key) {
+        assertThatThrownBy(() -> application().run("--" + key + "=orders", "--logging.level.root=off"))
+                .rootCause()
+                .hasMessageContaining("[" + key + "]");
+    }
+
+    @Test
+    void aStrongerSourceReplacesAList() throws Exception {
+        try (var context = application()
+                .properties("shenyu.execution.carrier.domains[0]=users")
+                .run(ORDERS)) {
+            assertThat(get(context, "/where/orders").body()).startsWith(CARRIER);
+            assertThat(get(context, "/where/users").body()).startsWith(JDK_CARRIER);
+        }
+    }
+
+    @Test
+    void anOlderNettyIsNamed() {
+        var olderNetty = new ClassLoader(getClass().getClassLoader()) {
+            @Override
+            protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                if (name.equals(OnCarriedDomainsCondition.NEW_IN_NETTY_4_2)) {
+                    throw new ClassNotFoundException(name);
+                }
+                return super.loadClass(name, resolve);
+            }
+        };
+
+        assertThatThrownBy(() -> application()
+                        .resourceLoader(new DefaultResourceLoader(olderNetty))
+                        .run(ORDERS, "--logging.level.root=off"))
+                .rootCause()
+                .hasMessageContaining("needs Netty 4.2");
     }
 
     @Test
