@@ -25,11 +25,11 @@ final class UnpinnedEncoding {
     private static final boolean MONITORS_PIN = Runtime.version().feature() < 24;
     private static final int FIRST_CAPACITY = 1024;
 
-    /** Its queue has no lock, which could wake a successor in the same way. */
+    /** Once started it takes no lock, which could wake a successor in the same way: so this queue, and no idle timeout. */
     private static final Executor GROWER = new ThreadPoolExecutor(
-            0,
             1,
-            10,
+            1,
+            0,
             SECONDS,
             new LinkedTransferQueue<>(),
             OwnedThread.factory(UnpinnedEncoding.class, "shenyu-blocking-dubbo-buffers#", null));
