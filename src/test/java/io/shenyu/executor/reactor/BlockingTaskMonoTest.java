@@ -259,10 +259,7 @@ class BlockingTaskMonoTest {
         Schedulers.parallel().schedule(subscriber::cancel);
 
         assertThat(onEventLoop).succeedsWithin(PATIENCE).isEqualTo(false);
-    }
-
-    private static <T> T proxy(Class<T> type, InvocationHandler calls) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, calls));
+        assertThat(discarded).isEmpty();
     }
 
     @Test
@@ -345,10 +342,13 @@ class BlockingTaskMonoTest {
     }
 
     private Domain wrapped(Runnable beforeEachCall) {
-        return (Domain) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Domain.class}, (proxy, method, arguments) -> {
-                    beforeEachCall.run();
-                    return method.invoke(domain, arguments);
-                });
+        return proxy(Domain.class, (self, method, arguments) -> {
+            beforeEachCall.run();
+            return method.invoke(domain, arguments);
+        });
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler calls) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, calls));
     }
 }

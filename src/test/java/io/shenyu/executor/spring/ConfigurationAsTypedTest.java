@@ -123,7 +123,10 @@ class ConfigurationAsTypedTest {
     @Test
     @EnabledForJreRange(max = JRE.JAVA_20)
     void aRefusedFallbackNamesBothWaysOut() {
-        assertFails(with("mode=virtual", "fallback=fail"), "need Java 21 or later", "fallback to platform");
+        assertFails(
+                with("mode=virtual", "fallback=fail"),
+                "cannot start: Mode VIRTUAL is unavailable and the fallback is FAIL: virtual threads need Java 21 or later",
+                "or set shenyu.execution.blocking.fallback to platform");
     }
 
     @Test
