@@ -2,6 +2,7 @@ package io.shenyu.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.internal.Quoted;
 import java.lang.invoke.MethodHandles;
 import java.time.Duration;
 import java.util.LinkedHashMap;

@@ -2,6 +2,7 @@ package io.shenyu.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.internal.Log;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;

@@ -1,5 +1,6 @@
 package io.shenyu.executor;
 
+import io.shenyu.executor.internal.Log;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

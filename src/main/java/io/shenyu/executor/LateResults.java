@@ -3,6 +3,7 @@ package io.shenyu.executor;
 import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.internal.BriefLock;
 import io.shenyu.executor.internal.Lane;
+import io.shenyu.executor.internal.Log;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.AttachedFuture.Failure;
 import io.shenyu.executor.Task.Phase;
+import io.shenyu.executor.internal.Log;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;

@@ -1,5 +1,6 @@
 package io.shenyu.executor;
 
+import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.VirtualThreads;
 import java.util.Collection;
 import java.util.HashSet;

@@ -1,6 +1,7 @@
 package io.shenyu.executor;
 
 import io.shenyu.executor.internal.Lane;
+import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.Timer;
 import java.time.Duration;
 import java.util.Collections;

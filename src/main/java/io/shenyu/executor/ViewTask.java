@@ -2,6 +2,7 @@ package io.shenyu.executor;
 
 import io.shenyu.executor.AttachedFuture.Failure;
 import io.shenyu.executor.TaskEvent.Outcome;
+import io.shenyu.executor.internal.Log;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
