@@ -40,6 +40,7 @@
     <surefire.timeout>900</surefire.timeout>
     <failsafe.timeout>900</failsafe.timeout>
     <executor.jar>${project.build.directory}/${project.artifactId}.jar</executor.jar>
+    <otel.agent>${project.build.directory}/agents/opentelemetry-javaagent.jar</otel.agent>
   </properties>
 
   <dependencyManagement>
@@ -142,6 +143,21 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-webmvc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-aop</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-tx</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -249,6 +265,12 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.6</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -437,10 +459,28 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- Tests start child JVMs with this agent. It must stay off their own class path. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>otel-agent</id>
+            <phase>generate-test-resources</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <artifact>io.opentelemetry.javaagent:opentelemetry-javaagent:2.34.0</artifact>
+              <outputDirectory>${project.build.directory}/agents</outputDirectory>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <systemPropertyVariables><otel.agent>${otel.agent}</otel.agent></systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
@@ -483,7 +523,10 @@
           <!-- These tests mostly wait, for deadlines and grace periods. -->
           <forkCount>2</forkCount>
           <useModulePath>false</useModulePath>
-          <systemPropertyVariables><executor.jar>${executor.jar}</executor.jar></systemPropertyVariables>
+          <systemPropertyVariables>
+            <executor.jar>${executor.jar}</executor.jar>
+            <otel.agent>${otel.agent}</otel.agent>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
