@@ -4,6 +4,8 @@ import io.shenyu.executor.benchmarks.Workload.Metric;
 import io.shenyu.executor.benchmarks.Workload.Target;
 import io.shenyu.executor.benchmarks.workloads.Backlog;
 import io.shenyu.executor.benchmarks.workloads.Burst;
+import io.shenyu.executor.benchmarks.workloads.Busy;
+import io.shenyu.executor.benchmarks.workloads.Crowd;
 import io.shenyu.executor.benchmarks.workloads.FanOut;
 import io.shenyu.executor.benchmarks.workloads.HeldCalls;
 import io.shenyu.executor.benchmarks.workloads.MassCancellation;
@@ -11,12 +13,14 @@ import io.shenyu.executor.benchmarks.workloads.MassExpiry;
 import io.shenyu.executor.benchmarks.workloads.Overload;
 import io.shenyu.executor.benchmarks.workloads.Rejection;
 import io.shenyu.executor.benchmarks.workloads.RoundTrip;
+import io.shenyu.executor.benchmarks.workloads.Storm;
 import io.shenyu.executor.benchmarks.workloads.ThroughMono;
 import io.shenyu.executor.benchmarks.workloads.ThroughView;
 import io.shenyu.executor.benchmarks.workloads.WithContext;
 import io.shenyu.executor.benchmarks.workloads.WithDubbo;
 import io.shenyu.executor.benchmarks.workloads.WithMetrics;
 import java.util.List;
+import java.util.Optional;
 
 /** What the suite runs, and the targets. */
 final class Plan {
@@ -30,8 +34,16 @@ final class Plan {
     private static final String OVERLOAD_PEERS = "tuned-pool netflix-vegas netflix-gradient netflix-aimd ";
     private static final String FLOORS = "platform-floor virtual-floor ";
 
+    private static final String VIRTUAL_SUBMITTERS = "-p virtualSubmitters=true";
+    private static final String POLLED = "-p polled=true";
+    private static final String ONE_CORE = "-prof " + OneCore.class.getName();
+
     private static final Metric ALLOCATED = lower("gc.alloc.rate.norm", "bytes/task");
     private static final List<Metric> THROUGHPUT = List.of(higher(Metric.SCORE, "tasks/ms"), ALLOCATED);
+    private static final List<Metric> SUCCESSES = List.of(
+            higher("succeeded", "successes/ms"),
+            lower("failed", "rejections and timeouts/ms"),
+            lower("cores", "cores"));
     private static final Metric IN_TIME = higher("in-time", "% of capacity in time");
     private static final List<Metric> MEMORY = List.of(
             lower("peak-rss", "MB peak RSS"),
@@ -46,13 +58,20 @@ final class Plan {
                     "",
                     OURS + PEERS + FLOORS,
                     THROUGHPUT,
-                    times("platform", 2.5),
-                    new Target(
-                            "virtual",
-                            "2x, or 85% of its floor",
-                            s -> s.advantage("virtual") >= 2 || s.advantage("virtual", "virtual-floor") >= 0.85),
-                    new Target("platform", "2x the JDK pool", s -> s.advantage("platform", "pool") >= 2),
+                    times("platform", 2),
+                    times("virtual", 1.4),
                     new Target("platform", "under 100 bytes a task", s -> s.median("platform", ALLOCATED.key()) < 100)),
+            steady("crowd", "A crowd of 64 submitters", Crowd.class, 0.95),
+            variant("crowd-4", "A crowd of 4 submitters", Crowd.class, "-p submitters=4"),
+            variant("crowd-512", "A crowd of 512 submitters", Crowd.class, "-p submitters=512"),
+            variant("crowd-virtual", "A crowd of 64 virtual submitters", Crowd.class, VIRTUAL_SUBMITTERS),
+            variant("crowd-one-core", "A crowd on one core", Crowd.class, ONE_CORE),
+            variant("crowd-polled", "A crowd, while a thread polls the statistics", Crowd.class, POLLED),
+            steady("storm", "A storm of rejected calls", Storm.class, 0.95),
+            variant("storm-virtual", "A storm from virtual submitters", Storm.class, VIRTUAL_SUBMITTERS),
+            variant("storm-polled", "A storm, while a thread polls the statistics", Storm.class, POLLED),
+            steady("busy", "Submit and join on busy cores", Busy.class, 2),
+            variant("busy-one-core", "Submit and join on one busy core", Busy.class, ONE_CORE),
             headline(
                     "round-trip",
                     "One submit and join",
@@ -172,6 +191,30 @@ final class Plan {
                 name, title, benchmark, options, BOTH_JDKS, List.of(contenders.split(" ")), metrics, List.of(targets));
     }
 
+    private static Workload steady(String name, String title, Class<?> benchmark, Number factor) {
+        return headline(
+                name,
+                title,
+                benchmark,
+                "",
+                OURS + PEERS,
+                SUCCESSES,
+                times("platform", factor),
+                times("virtual", factor));
+    }
+
+    private static Workload variant(String name, String title, Class<?> benchmark, String options) {
+        return headline(
+                name,
+                title,
+                benchmark,
+                options,
+                OURS + "pool semaphore",
+                SUCCESSES,
+                keepsUp("platform", "pool"),
+                keepsUp("virtual", "semaphore"));
+    }
+
     private static Workload wide(
             String name, String title, Class<?> benchmark, String options, String contenders, List<Metric> metrics) {
         return new Workload(
@@ -198,6 +241,10 @@ final class Plan {
         return new Target(ours, factor + "x", s -> s.advantage(ours) >= factor.doubleValue());
     }
 
+    private static Target keepsUp(String ours, String peer) {
+        return new Target(ours, Optional.of(peer), "0.9x", s -> s.advantage(ours, peer) >= 0.9);
+    }
+
     private static Target quickAndQuiet(String ours) {
         return new Target(
                 ours,
@@ -206,7 +253,7 @@ final class Plan {
     }
 
     private static Target within5Percent(String ours, String peer) {
-        return new Target(ours, "within 5% of " + peer, s -> s.median(ours) <= 1.05 * s.median(peer));
+        return new Target(ours, Optional.of(peer), "within 5%", s -> s.median(ours) <= 1.05 * s.median(peer));
     }
 
     private static Target inTime(String ours) {

@@ -8,6 +8,7 @@ import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.openjdk.jmh.util.Statistics;
 
@@ -36,7 +37,7 @@ final class Report {
                 .flatMap(Scores::jvms)
                 .distinct()
                 .forEach(jvm -> report.text.append("- ").append(jvm).append('\n'));
-        report.table("Targets", List.of("Workload", "JDK", "Best peer", "Ours", "Ratio", "Target", "Met"));
+        report.table("Targets", List.of("Workload", "JDK", "Peer", "Ours", "Ratio", "Target", "Met"));
         tables.forEach(scores -> scores.workload.targets().forEach(target -> report.target(scores, target)));
         tables.forEach(report::details);
         return report.text.toString();
@@ -45,15 +46,14 @@ final class Report {
     private void target(Scores scores, Target target) {
         String ours = target.contender();
         if (scores.attempted().contains(ours)) {
+            Optional<String> peer = target.peer().or(scores::bestPeer);
             row(List.of(
                     scores.workload.name() + ", "
                             + scores.workload.metrics().getFirst().heading(),
                     String.valueOf(scores.jdk),
-                    scores.bestPeer()
-                            .map(peer -> peer + " " + number(scores.median(peer)))
-                            .orElse("-"),
+                    peer.map(name -> name + " " + number(scores.median(name))).orElse("-"),
                     ours + " " + number(scores.median(ours)),
-                    number(scores.advantage(ours)),
+                    peer.map(name -> number(scores.advantage(ours, name))).orElse("-"),
                     target.text(),
                     verdict(scores, target)));
         }

@@ -101,18 +101,31 @@ public final class Suite implements Callable<Integer> {
                 workload.contenders().forEach(contender -> runs.add(new Run(jdk, workload, contender)));
             }
         }
-        runs.removeIf(run -> !workloads.matcher(run.workload().name()).matches()
-                || !contenders.matcher(run.contender()).matches());
-        if (runs.isEmpty()) {
-            throw usage(Plan.WORKLOADS.stream()
-                    .map(workload -> workload.name() + " " + workload.contenders())
-                    .collect(Collectors.joining(
-                            "\n", "Nothing matches. The workloads and their contenders are:\n", "")));
-        }
+        runs.removeIf(run -> !workloads.matcher(run.workload().name()).matches());
+        requireEachPartToMatch(
+                workloads, runs.stream().map(run -> run.workload().name()).toList());
+        runs.removeIf(run -> !contenders.matcher(run.contender()).matches());
+        requireEachPartToMatch(contenders, runs.stream().map(Run::contender).toList());
         for (Run run : runs) {
             java(run.jdk()); // a wrong JDK fails now, not minutes later
         }
         return runs;
+    }
+
+    /** A misspelt alternative would otherwise leave its runs out in silence. */
+    private void requireEachPartToMatch(Pattern filter, List<String> selected) {
+        // A group may hold a bar of its own.
+        String[] parts = filter.pattern().contains("(")
+                ? new String[] {filter.pattern()}
+                : filter.pattern().split("\\|", -1);
+        for (String part : parts) {
+            if (selected.stream().noneMatch(name -> name.matches(part))) {
+                throw usage(Plan.WORKLOADS.stream()
+                        .map(workload -> workload.name() + " " + workload.contenders())
+                        .collect(Collectors.joining(
+                                "\n", "'" + part + "' selects no run. The workloads and their contenders are:\n", "")));
+            }
+        }
     }
 
     private Path java(int jdk) throws IOException {

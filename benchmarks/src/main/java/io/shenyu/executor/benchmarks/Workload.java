@@ -1,6 +1,7 @@
 package io.shenyu.executor.benchmarks;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -32,6 +33,14 @@ record Workload(
         static final String SCORE = "score";
     }
 
-    /** An aim for one of our contenders. A comparison with a missing result, which is NaN, is false. */
-    record Target(String contender, String text, Predicate<Scores> isMet) {}
+    /**
+     * An aim for one of our contenders. A comparison with a missing result, which is NaN, is false.
+     *
+     * @param peer whom it is measured against; if empty, the best peer
+     */
+    record Target(String contender, Optional<String> peer, String text, Predicate<Scores> isMet) {
+        Target(String contender, String text, Predicate<Scores> isMet) {
+            this(contender, Optional.empty(), text, isMet);
+        }
+    }
 }

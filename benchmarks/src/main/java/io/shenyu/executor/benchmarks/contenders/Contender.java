@@ -16,6 +16,11 @@ public interface Contender extends AutoCloseable {
     /** Prepares whatever a timeout needs, so that no contender pays for that on each call. */
     Submitter withTimeout(Duration timeout);
 
+    /** Reads the statistics, as a monitor would, and returns how many calls are running or waiting. */
+    default long readLoad() {
+        throw new UnsupportedOperationException("This contender takes part in no polled workload");
+    }
+
     @Override
     void close();
 

@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** A pool with {@code orTimeout}, and a {@link FutureTask} so that a timeout or a cancellation interrupts. */
@@ -40,6 +41,14 @@ public record OrTimeout(ExecutorService pool) implements Contender {
             return null;
         });
         return result;
+    }
+
+    @Override
+    public long readLoad() {
+        if (pool instanceof ThreadPoolExecutor jdkPool) {
+            return (long) jdkPool.getActiveCount() + jdkPool.getQueue().size();
+        }
+        return Contender.super.readLoad();
     }
 
     @Override

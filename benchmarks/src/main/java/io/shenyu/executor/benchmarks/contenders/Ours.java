@@ -55,6 +55,12 @@ public record Ours(BlockingTaskExecutor executor, Domain domain) implements Cont
     }
 
     @Override
+    public long readLoad() {
+        var stats = domain.stats();
+        return (long) stats.active() + stats.pending();
+    }
+
+    @Override
     public void close() {
         executor.close();
     }

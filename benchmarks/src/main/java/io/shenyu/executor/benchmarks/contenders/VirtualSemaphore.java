@@ -48,6 +48,11 @@ final class VirtualSemaphore implements Contender {
     }
 
     @Override
+    public long readLoad() {
+        return (long) capacity - admissions.availablePermits();
+    }
+
+    @Override
     public void close() {
         admissions.acquireUninterruptibly(capacity);
     }
