@@ -3,24 +3,19 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>io.shenyu</groupId>
+  <parent>
+    <groupId>io.shenyu</groupId>
+    <artifactId>shenyu-executor-parent</artifactId>
+    <version>${revision}</version>
+    <relativePath>parent</relativePath>
+  </parent>
+
   <artifactId>shenyu-executor</artifactId>
-  <version>0.1.0</version>
 
   <name>shenyu-executor</name>
   <description>Runs blocking calls safely for reactive gateways, on Java 17, 21 and 25.</description>
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
-    </license>
-  </licenses>
 
   <properties>
-    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <maven.compiler.release>17</maven.compiler.release>
-
     <!-- The oldest lines that we support. CI runs the integrations' tests again on newer ones. -->
     <spring-boot.version>3.3.1</spring-boot.version>
     <reactor-bom.version>2023.0.7</reactor-bom.version>
@@ -37,8 +32,6 @@
     <excludedGroups>soak,dubbo</excludedGroups>
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
-    <surefire.timeout>900</surefire.timeout>
-    <failsafe.timeout>900</failsafe.timeout>
     <executor.jar>${project.build.directory}/${project.artifactId}.jar</executor.jar>
     <otel.agent>${project.build.directory}/agents/opentelemetry-javaagent.jar</otel.agent>
   </properties>
@@ -307,7 +300,6 @@
   </dependencies>
 
   <build>
-    <finalName>${project.artifactId}</finalName>
     <resources>
       <resource><directory>src/main/resources</directory></resource>
       <resource>
@@ -322,10 +314,9 @@
       </resource>
     </resources>
     <plugins>
-      <!-- The first four find the JDKs: one of 21 or later to build with, and those to test on. -->
+      <!-- The first four find the JDKs to test on, and check that there is one to build with. -->
       <plugin>
         <artifactId>maven-toolchains-plugin</artifactId>
-        <version>3.3.0</version>
         <executions>
           <execution>
             <id>discover</id>
@@ -333,18 +324,11 @@
             <goals><goal>generate-jdk-toolchains-xml</goal></goals>
             <configuration><file>${project.build.directory}/discovered-toolchains.xml</file></configuration>
           </execution>
-          <execution>
-            <id>select</id>
-            <phase>initialize</phase>
-            <goals><goal>select-jdk-toolchain</goal></goals>
-            <configuration><version>[21,)</version></configuration>
-          </execution>
         </executions>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
         <executions>
           <execution>
             <id>find-jdks</id>
@@ -376,7 +360,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>properties-maven-plugin</artifactId>
-        <version>1.3.1</version>
         <executions>
           <execution>
             <phase>validate</phase>
@@ -387,7 +370,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
-        <version>3.7.0</version>
         <executions>
           <execution>
             <goals><goal>enforce</goal></goals>
@@ -405,20 +387,9 @@
       </plugin>
 
       <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
-        <version>3.5.0</version>
-      </plugin>
-      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.16.0</version>
         <configuration>
-          <fork>true</fork>
-          <parameters>true</parameters>
-          <compilerArgs>
-            <arg>-J-XX:TieredStopAtLevel=1</arg>
-            <arg>-J-XX:+UseSerialGC</arg>
-          </compilerArgs>
-          <annotationProcessorPaths>
+          <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>org.springframework.boot</groupId>
               <artifactId>spring-boot-configuration-processor</artifactId>
@@ -461,7 +432,6 @@
       <plugin>
         <!-- Tests start child JVMs with this agent. It must stay off their own class path. -->
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
         <executions>
           <execution>
             <id>otel-agent</id>
@@ -477,7 +447,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
           <systemPropertyVariables><otel.agent>${otel.agent}</otel.agent></systemPropertyVariables>
@@ -499,7 +468,17 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.1</version>
+        <executions>
+          <execution>
+            <!-- The carrier runs the contract suite from this JAR. -->
+            <id>tests</id>
+            <goals><goal>test-jar</goal></goals>
+            <configuration>
+              <includes>**/*.class</includes>
+              <archive combine.self="override"/>
+            </configuration>
+          </execution>
+        </executions>
         <configuration>
           <excludes>**/*.java</excludes>
           <archive>
@@ -516,7 +495,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.6.1</version>
         <configuration>
           <!-- The JVM takes the overlay only from a JAR, never from target/classes. -->
           <classesDirectory>${executor.jar}</classesDirectory>
@@ -539,31 +517,13 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- The published pom has plain versions and no test dependencies, so consumers fetch no BOM. -->
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>flatten-maven-plugin</artifactId>
-        <version>1.8.0</version>
-        <executions>
-          <execution>
-            <phase>verify</phase>
-            <goals><goal>flatten</goal></goals>
-            <configuration>
-              <flattenMode>oss</flattenMode>
-              <outputDirectory>${project.build.directory}</outputDirectory>
-              <flattenedPomFilename>${project.artifactId}.pom</flattenedPomFilename>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
         <configuration>
+          <!-- The whole checkout, so that projects outside the parent's build are covered too. -->
           <java>
             <includes><include>**/*.java</include></includes>
             <excludes><exclude>**/target/**</exclude></excludes>
-            <palantirJavaFormat><version>2.103.0</version></palantirJavaFormat>
           </java>
         </configuration>
       </plugin>
@@ -572,69 +532,11 @@
 
   <profiles>
     <profile>
-      <!-- Lint, a test run on each JDK, and the sources and Javadoc JARs. On unless -Dquick is given. -->
+      <!-- The format check, a test run on each JDK, and the sources and Javadoc JARs. On unless -Dquick is given. -->
       <id>full</id>
       <activation><property><name>!quick</name></property></activation>
       <build>
         <plugins>
-          <plugin>
-            <!-- Classes left by a quick build would count as up to date, and escape the lint. -->
-            <artifactId>maven-clean-plugin</artifactId>
-            <version>3.5.0</version>
-            <executions>
-              <execution>
-                <id>forget-classes</id>
-                <phase>initialize</phase>
-                <goals><goal>clean</goal></goals>
-                <configuration>
-                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
-                  <filesets>
-                    <fileset>
-                      <directory>${project.build.directory}</directory>
-                      <includes>*classes/**</includes>
-                    </fileset>
-                  </filesets>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <failOnWarning>true</failOnWarning>
-              <compilerArgument>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked -XepOpt:NullAway:JSpecifyMode</compilerArgument>
-              <testCompilerArgument>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked -Xep:NullAway:OFF -Xep:FutureReturnValueIgnored:OFF -XepCompilingTestOnlyCode -XepExcludedPaths:.*/generated-test-sources/.*</testCompilerArgument>
-              <compilerArgs combine.children="append">
-                <!-- "exports" asks for "requires transitive", which would force optional modules on consumers. -->
-                <arg>-Xlint:all,-exports,-processing,-try,-serial,-classfile,-path</arg>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
-              </compilerArgs>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
@@ -647,14 +549,12 @@
           </plugin>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
             <executions>
               <execution><goals><goal>jar-no-fork</goal></goals></execution>
             </executions>
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
             <configuration>
               <additionalOptions>${reads.dubbo}</additionalOptions>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
@@ -801,7 +701,6 @@
           <plugin>
             <groupId>com.github.siom79.japicmp</groupId>
             <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
             <configuration>
               <oldVersion><file><path>${previous.jar}</path></file></oldVersion>
               <newVersion><file><path>${executor.jar}</path></file></newVersion>

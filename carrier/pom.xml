@@ -3,27 +3,23 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>io.shenyu</groupId>
+  <parent>
+    <groupId>io.shenyu</groupId>
+    <artifactId>shenyu-executor-parent</artifactId>
+    <version>${revision}</version>
+    <relativePath>../parent</relativePath>
+  </parent>
+
   <artifactId>shenyu-executor-carrier</artifactId>
-  <version>0.1.0</version>
 
   <name>shenyu-executor-carrier</name>
   <description>Experimental: runs a domain's virtual threads on Netty's event loops.</description>
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
-    </license>
-  </licenses>
 
   <properties>
-    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <!-- It works only on 25, but must load on 17 to say so. -->
-    <maven.compiler.release>17</maven.compiler.release>
+    <!-- It works only on 25, but is compiled for 17 so that it can say so there. -->
+    <build.jdk>[25,26)</build.jdk>
     <spring-boot.version>4.2.0</spring-boot.version>
     <jvm.options>--add-opens java.base/java.lang=ALL-UNNAMED --enable-native-access=ALL-UNNAMED</jvm.options>
-    <surefire.timeout>900</surefire.timeout>
   </properties>
 
   <dependencyManagement>
@@ -124,56 +120,9 @@
   </dependencies>
 
   <build>
-    <finalName>${project.artifactId}</finalName>
     <plugins>
       <plugin>
-        <artifactId>maven-toolchains-plugin</artifactId>
-        <version>3.3.0</version>
-        <executions>
-          <execution>
-            <goals><goal>select-jdk-toolchain</goal></goals>
-            <configuration><version>[25,26)</version></configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
-        <version>3.5.0</version>
-      </plugin>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.16.0</version>
-        <configuration>
-          <fork>true</fork>
-          <compilerArgs>
-            <arg>-J-XX:TieredStopAtLevel=1</arg>
-            <arg>-J-XX:+UseSerialGC</arg>
-          </compilerArgs>
-        </configuration>
-        <executions>
-          <execution>
-            <!-- Besides our own tests: the library's contract suite, and what it and the JDBC test need. -->
-            <id>default-testCompile</id>
-            <configuration>
-              <compileSourceRoots>
-                <root>${project.basedir}/src/test/java</root>
-                <root>${project.basedir}/../src/test/java</root>
-              </compileSourceRoots>
-              <testIncludes>
-                <include>**/carrier/**</include>
-                <include>**/Carrier*.java</include>
-                <include>**/contract/*</include>
-                <include>**/jdbc/Postgres.java</include>
-                <include>docs/JdbcExamples.java</include>
-                <include>docs/RecipeExamples.java</include>
-              </testIncludes>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
         <configuration>
           <argLine>${jvm.options}</argLine>
           <useModulePath>false</useModulePath>
@@ -184,6 +133,7 @@
             <id>contract</id>
             <goals><goal>test</goal></goals>
             <configuration>
+              <dependenciesToScan>io.shenyu:shenyu-executor:test-jar:tests</dependenciesToScan>
               <includes>**/contract/*IT.java</includes>
               <forkCount>2</forkCount>
             </configuration>
@@ -192,7 +142,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.1</version>
         <configuration>
           <archive>
             <manifestEntries>
@@ -206,49 +155,18 @@
 
   <profiles>
     <profile>
-      <!-- On unless -Dquick is given. The library's own build checks the format of these sources. -->
-      <id>lint</id>
-      <activation><property><name>!quick</name></property></activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <failOnWarning>true</failOnWarning>
-              <compilerArgument>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked -XepOpt:NullAway:JSpecifyMode</compilerArgument>
-              <testCompilerArgument>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked -Xep:NullAway:OFF -Xep:FutureReturnValueIgnored:OFF -XepCompilingTestOnlyCode</testCompilerArgument>
-              <compilerArgs combine.children="append">
-                <arg>-Xlint:all,-processing,-try,-serial,-classfile,-path</arg>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
-              </compilerArgs>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
+      <!-- The library's contract suite and test servers. -Dmaven.test.skip does not build that JAR. -->
+      <id>library-tests</id>
+      <activation><property><name>!maven.test.skip</name></property></activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.shenyu</groupId>
+          <artifactId>shenyu-executor</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
   </profiles>
 </project>

@@ -3,15 +3,18 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>io.shenyu</groupId>
+  <parent>
+    <groupId>io.shenyu</groupId>
+    <artifactId>shenyu-executor-parent</artifactId>
+    <version>${revision}</version>
+    <relativePath>../../parent</relativePath>
+  </parent>
+
   <artifactId>shenyu-executor-carrier-benchmarks</artifactId>
-  <version>0.1.0</version>
 
   <properties>
-    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <!-- The JAR and the carrier's sources of this checkout, never installed ones that may be stale. -->
-    <executor.jar>${project.basedir}/../../target/shenyu-executor.jar</executor.jar>
+    <build.jdk>[25,26)</build.jdk>
     <spring-boot.version>4.2.0</spring-boot.version>
     <micronaut.version>5.2.24</micronaut.version>
   </properties>
@@ -31,28 +34,12 @@
   <dependencies>
     <dependency>
       <groupId>io.shenyu</groupId>
-      <artifactId>shenyu-executor</artifactId>
-      <version>0.1.0</version>
-      <scope>system</scope>
-      <systemPath>${executor.jar}</systemPath>
+      <artifactId>shenyu-executor-carrier</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.projectreactor.netty</groupId>
       <artifactId>reactor-netty-http</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport-classes-epoll</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport-native-epoll</artifactId>
-      <classifier>linux-x86_64</classifier>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport-native-epoll</artifactId>
-      <classifier>linux-aarch_64</classifier>
     </dependency>
     <dependency>
       <groupId>io.micronaut</groupId>
@@ -99,37 +86,9 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-toolchains-plugin</artifactId>
-        <version>3.3.0</version>
-        <executions>
-          <execution>
-            <goals><goal>select-jdk-toolchain</goal></goals>
-            <configuration>
-              <version>[25,26)</version>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
-        <version>3.5.0</version>
-      </plugin>
-      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.16.0</version>
         <configuration>
-          <fork>true</fork>
-          <parameters>true</parameters>
-          <compileSourceRoots>
-            <root>${project.basedir}/src/main/java</root>
-            <root>${project.basedir}/../src/main/java</root>
-          </compileSourceRoots>
-          <excludes><exclude>**/spring/**</exclude></excludes>
-          <compilerArgs>
-            <arg>-J-XX:TieredStopAtLevel=1</arg>
-            <arg>-J-XX:+UseSerialGC</arg>
-          </compilerArgs>
-          <annotationProcessorPaths>
+          <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>io.micronaut</groupId>
               <artifactId>micronaut-inject-java</artifactId>
@@ -140,60 +99,13 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
         <executions>
           <execution>
-            <phase>compile</phase>
-            <goals><goal>build-classpath</goal></goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/classpath</outputFile>
-            </configuration>
+            <id>classpath</id>
+            <phase>package</phase>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <!-- On unless -Dquick is given. The library's own build checks the format of these sources. -->
-      <id>lint</id>
-      <activation><property><name>!quick</name></property></activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <failOnWarning>true</failOnWarning>
-              <compilerArgs combine.children="append">
-                <!-- The carrier and the formatter must run on Java 17, which has no unnamed variables. -->
-                <arg>-Xplugin:ErrorProne -Xep:UnnamedVariable:OFF</arg>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
-              </compilerArgs>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

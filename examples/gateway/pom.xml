@@ -4,20 +4,30 @@
   <modelVersion>4.0.0</modelVersion>
 
   <parent>
-    <groupId>org.springframework.boot</groupId>
-    <artifactId>spring-boot-starter-parent</artifactId>
-    <version>3.5.16</version>
-    <relativePath/>
+    <groupId>io.shenyu</groupId>
+    <artifactId>shenyu-executor-parent</artifactId>
+    <version>${revision}</version>
+    <relativePath>../../parent</relativePath>
   </parent>
 
   <groupId>io.shenyu.examples</groupId>
   <artifactId>gateway</artifactId>
-  <version>0.1.0</version>
 
   <properties>
-    <java.version>17</java.version>
-    <start-class>example.demo.Demo</start-class>
+    <spring-boot.version>3.5.16</spring-boot.version>
   </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-dependencies</artifactId>
+        <version>${spring-boot.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>
@@ -54,14 +64,32 @@
   </dependencies>
 
   <build>
-    <finalName>${project.artifactId}</finalName>
     <plugins>
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
+        <version>${spring-boot.version}</version>
+        <executions>
+          <execution>
+            <goals><goal>repackage</goal></goals>
+            <configuration>
+              <mainClass>example.demo.Demo</mainClass>
+              <!-- Leaves the plain JAR in place, for the load study to depend on. -->
+              <classifier>demo</classifier>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -5,7 +5,7 @@
 
   <groupId>io.shenyu</groupId>
   <artifactId>shenyu-executor-adapter</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Moves Apache ShenYu's Dubbo plugin onto shenyu-executor.</description>
 
   <properties>
