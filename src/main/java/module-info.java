@@ -37,4 +37,7 @@ module io.shenyu.executor {
     exports io.shenyu.executor.spring;
 
     opens io.shenyu.executor.spring;
+    opens io.shenyu.executor.spring.actuator;
+    opens io.shenyu.executor.spring.configuration;
+    opens io.shenyu.executor.spring.web;
 }

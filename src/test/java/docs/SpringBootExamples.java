@@ -3,12 +3,18 @@ package docs;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.ContextPropagator;
 import io.shenyu.executor.Domain;
+import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskHandle;
+import io.shenyu.executor.TaskRejectedException;
+import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.reactor.BlockingTaskMono;
 import io.shenyu.executor.spring.BlockingPlugins;
 import io.shenyu.executor.spring.BlockingTaskExecutorCustomizer;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.annotation.Bean;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ProblemDetail;
+import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
@@ -46,6 +52,18 @@ final class SpringBootExamples {
         @GetMapping("/orders/{id}")
         TaskHandle<Order> find(@PathVariable long id) {
             return orders.submit(() -> store.find(id));
+        }
+    }
+
+    static class Advice {
+        @ExceptionHandler({TaskRejectedException.class, TaskCancelledException.class})
+        ProblemDetail unavailable() {
+            return ProblemDetail.forStatus(HttpStatus.SERVICE_UNAVAILABLE);
+        }
+
+        @ExceptionHandler(TaskTimeoutException.class)
+        ProblemDetail timedOut() {
+            return ProblemDetail.forStatus(HttpStatus.GATEWAY_TIMEOUT);
         }
     }
 

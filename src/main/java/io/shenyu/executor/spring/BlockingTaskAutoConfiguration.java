@@ -1,12 +1,19 @@
 package io.shenyu.executor.spring;
 
-import static io.shenyu.executor.spring.BlockingTaskProperties.PREFIX;
+import static io.shenyu.executor.spring.configuration.BlockingTaskProperties.PREFIX;
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.ContextPropagator;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskListener;
-import java.time.Duration;
+import io.shenyu.executor.spring.actuator.ActuatorConfiguration;
+import io.shenyu.executor.spring.configuration.ExecutorConfiguration;
+import io.shenyu.executor.spring.configuration.ExecutorFactory;
+import io.shenyu.executor.spring.configuration.InvalidSettingException;
+import io.shenyu.executor.spring.configuration.OnBlockingPropertiesCondition;
+import io.shenyu.executor.spring.configuration.Settings;
+import io.shenyu.executor.spring.web.WebFluxConfiguration;
+import io.shenyu.executor.spring.web.WebMvcConfiguration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -14,8 +21,6 @@ import java.util.TreeSet;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
@@ -32,41 +37,14 @@ import org.springframework.core.env.Environment;
  */
 @AutoConfiguration
 @Conditional(OnBlockingPropertiesCondition.class)
-@Import({
-    PropagationConfiguration.AllowList.class,
-    PropagationConfiguration.NoAllowList.class,
-    PropagationConfiguration.Tracing.class,
-    MetricsConfiguration.class,
-    EndpointConfiguration.class,
-    WebFluxConfiguration.class,
-    WebMvcConfiguration.class
+@Import({ExecutorConfiguration.class, ActuatorConfiguration.class, WebFluxConfiguration.class, WebMvcConfiguration.class
 })
 public final class BlockingTaskAutoConfiguration {
-    private static final Duration SPRINGS_PHASE_TIMEOUT = Duration.ofSeconds(30);
-
     BlockingTaskAutoConfiguration() {}
 
     @Bean
     Settings blockingTaskSettings(Environment environment) {
         return new Settings(environment);
-    }
-
-    @Bean
-    @ConditionalOnMissingBean(BlockingTaskExecutor.class)
-    RestartableExecutor blockingTaskExecutor(
-            Settings settings,
-            Environment environment,
-            ObjectProvider<ContextPropagator> propagators,
-            ObjectProvider<BlockingDomainCustomizer> domainCustomizers,
-            ObjectProvider<BlockingTaskExecutorCustomizer> customizers) {
-        Duration phaseTimeout = Binder.get(environment)
-                .bind("spring.lifecycle.timeout-per-shutdown-phase", Duration.class)
-                .orElseGet(() -> SPRINGS_PHASE_TIMEOUT);
-        return new ExecutorFactory(settings)
-                .create(phaseTimeout, domainCustomizers.orderedStream().toList(), builder -> {
-                    customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
-                    propagators.orderedStream().forEach(builder::addPropagator);
-                });
     }
 
     /** Not lazy even in a lazy application, where an unknown plugin would otherwise fail a request, not the start. */
@@ -87,12 +65,6 @@ public final class BlockingTaskAutoConfiguration {
         }
         domains.keySet().retainAll(settings.plugins());
         return new BlockingPlugins(domains);
-    }
-
-    @Bean
-    @Lazy(false)
-    Watches blockingTaskWatches(Settings settings, BlockingTaskExecutor executor) {
-        return new Watches(settings, executor);
     }
 
     /** Adds the listeners late, so that they may themselves depend on the executor. */

@@ -3,6 +3,7 @@ package io.shenyu.executor.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.shenyu.executor.TaskHandle;
+import io.shenyu.executor.spring.configuration.BlockingTaskProperties;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;

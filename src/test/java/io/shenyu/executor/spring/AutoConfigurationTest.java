@@ -15,7 +15,11 @@ import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.TaskEvent;
 import io.shenyu.executor.TaskListener;
+import io.shenyu.executor.spring.configuration.ExecutorFactory;
+import io.shenyu.executor.spring.configuration.Settings;
 import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -24,7 +28,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -236,14 +241,16 @@ class AutoConfigurationTest {
                         .filter(url -> !url.getPath().contains("/org/"))
                         .findFirst()
                         .orElseThrow();
-        List<Map<String, Object>> described =
-                JsonPath.read(new UrlResource(ours).getContentAsString(UTF_8), "$.properties[?(@.description)]");
-        var keys = Keys.OF_EXECUTOR.types().keySet().stream()
-                .filter(key -> !key.equals("diagnostics"))
-                .collect(Collectors.toSet());
-        assertThat(described)
-                .extracting(property -> property.get("name"))
-                .containsAll(List.of(Applications.prefixed(keys.toArray(String[]::new))));
+        List<Map<String, Object>> described = JsonPath.read(
+                new UrlResource(ours).getContentAsString(UTF_8),
+                "$.properties[?(@.name =~ /shenyu.*/ && @.description)]");
+        Stream<String> documented = Pattern.compile("(?m)^\\| `([a-z.-]+)` \\|")
+                .matcher(Files.readString(Path.of("docs/spring-boot.md")).split("## Properties|## Plugins", -1)[1])
+                .results()
+                .map(row -> row.group(1));
+        assertThat(described).extracting(property -> property.get("name")).containsExactlyInAnyOrder((Object[])
+                Applications.prefixed(
+                        Stream.concat(documented, Stream.of("domains")).toArray(String[]::new)));
     }
 
     private static List<Object> limits(Domain domain) {

@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.ExecutionMode;
+import io.shenyu.executor.spring.configuration.InvalidSettingException;
+import io.shenyu.executor.spring.configuration.InvalidSettingFailureAnalyzer;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -16,6 +16,8 @@ import io.shenyu.executor.TaskEvent;
 import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskListener;
 import io.shenyu.executor.TaskRejectedException;
+import io.shenyu.executor.spring.configuration.ExecutorFactory;
+import io.shenyu.executor.spring.configuration.RestartableExecutor;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

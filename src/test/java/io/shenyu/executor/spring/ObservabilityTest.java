@@ -19,6 +19,8 @@ import io.opentelemetry.sdk.trace.data.SpanData;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.reactor.BlockingTaskMono;
+import io.shenyu.executor.spring.actuator.Watches;
+import io.shenyu.executor.spring.configuration.RestartableExecutor;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -152,7 +154,7 @@ class ObservabilityTest {
     @Test
     void theEndpointAndTheWatchesAreOffUnlessAskedFor() {
         with("plugins=dubbo").run(plain -> {
-            assertThat(plain).doesNotHaveBean(BlockingTasksEndpoint.class);
+            assertThat(plain).doesNotHaveBean("blockingTasksEndpoint");
             assertThat(plain.getBean(Watches.class).pinningMonitor()).isEmpty();
             assertThat(plain.getBean(Watches.class).starvationWatchdog()).isEmpty();
         });

@@ -81,6 +81,7 @@ abstract class WebApplicationContract {
         "/derived-stage, 504, The backend did not answer in time",
         "/subscribe-on, 503, The service is overloaded",
         "/publish-on, 503, The service is overloaded",
+        "/thrown, 503, The service is overloaded",
         "/async, 503, The service is overloaded",
         "/filtered, 503, The service is overloaded",
         "/business, 500, no such order",
@@ -100,10 +101,7 @@ abstract class WebApplicationContract {
         "/advised/rejected, 503, advice saw ResponseStatusException",
         "/advised/late, 504, advice saw ResponseStatusException",
         "/advised/business, 418, advice saw IllegalStateException",
-        "/advised/thrown, 503, advice saw ResponseStatusException",
-        "/advised/async, 503, advice saw ResponseStatusException",
         "/advised/undeclared, 418, advice saw IOException",
-        "/particular/thrown, 503, catch-all",
         "/particular/late, 408, own handler saw quick",
         "/particular/derived-stage, 408, own handler saw quick",
         "/particular/rejected, 503, catch-all"

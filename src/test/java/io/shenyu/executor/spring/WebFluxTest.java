@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shenyu.executor.BlockingTaskExecutor;
+import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.reactor.BlockingTaskMono;
+import io.shenyu.executor.spring.bystander.InheritedRoutes;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.ConcurrentModificationException;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +29,6 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
@@ -66,19 +66,23 @@ class WebFluxTest extends WebApplicationContract {
 
     @ParameterizedTest
     @CsvSource({
-        "/direct/mono/full, 503, advice saw ResponseStatusException",
-        "/direct/mono/quick, 504, advice saw ResponseStatusException",
-        "/direct/stage/quick, 504, advice saw ResponseStatusException",
+        "/direct/mono/full, 418, advice saw TaskRejectedException",
+        "/direct/mono/quick, 504, upgraded",
+        "/direct/stage/quick, 504, upgraded",
         "/direct/business, 418, advice saw IllegalStateException",
-        "/direct/private, 200, slow",
-        "/direct/final, 200, slow",
-        "/direct/own-handler, 409, slow",
-        "/final-class, 200, slow"
+        "/advised/thrown, 418, advice saw TaskRejectedException"
     })
-    void aControllerThatWritesItsOwnResponseIsAdvisedAlike(String path, int status, String body) throws Exception {
+    void adviceSeesOurOwnExceptionFromAMethodThatHasNoResult(String path, int status, String body) throws Exception {
         assertThat(get(context, path).get())
                 .extracting(HttpResponse::statusCode, HttpResponse::body)
                 .containsExactly(status, body);
+    }
+
+    @Test
+    void aHandlerInheritedFromAnotherPackageAnswersAsWithoutUs() throws Exception {
+        assertThat(get(context, "/inherited").get())
+                .extracting(HttpResponse::statusCode, HttpResponse::body)
+                .containsExactly(200, "{\"text\":\"hello\"}");
     }
 
     @Test
@@ -122,26 +126,9 @@ class WebFluxTest extends WebApplicationContract {
             return waitIn("full").onErrorMap(IllegalStateException::new).then();
         }
 
-        @GetMapping("/private")
-        @SuppressWarnings("UnusedMethod") // Spring calls it
-        private String hidden() {
-            return executor.domain("slow").name();
-        }
-
-        @GetMapping("/final")
-        final String fixed() {
-            return executor.domain("slow").name();
-        }
-
-        @GetMapping("/own-handler")
-        String conflict() {
-            throw new ConcurrentModificationException();
-        }
-
-        @ExceptionHandler(ConcurrentModificationException.class)
-        @SuppressWarnings("UnusedMethod") // Spring calls it
-        private ResponseEntity<String> onConflict() {
-            return ResponseEntity.status(409).body(fixed());
+        @ExceptionHandler(TaskTimeoutException.class)
+        ResponseEntity<String> onTimeout() {
+            return ResponseEntity.status(504).body("upgraded");
         }
 
         private Mono<String> waitIn(String domain) {
@@ -166,25 +153,11 @@ class WebFluxTest extends WebApplicationContract {
         }
     }
 
-    /** The dispatcher consults advice without a selector a second time. This one answers for one route only. */
-    @RestControllerAdvice
-    static class GlobalAdvice {
-        @ExceptionHandler
-        Mono<Void> any(Exception failure, ServerWebExchange exchange) {
-            return exchange.getRequest().getPath().value().equals("/committed") ? Mono.empty() : Mono.error(failure);
-        }
-    }
-
     @RestController
-    record FinalController(BlockingTaskExecutor executor) {
-        @GetMapping("/final-class")
-        String name() {
-            return executor.domain("slow").name();
-        }
-    }
+    static class Heir extends InheritedRoutes {}
 
     @EnableAutoConfiguration
-    @Import({Direct.class, Streaming.class, FinalController.class, GlobalAdvice.class})
+    @Import({Direct.class, Streaming.class, Heir.class})
     static class Stack {
 
         /** Boot would prefer Tomcat, which is on the class path for the MVC tests. */

@@ -48,7 +48,16 @@ class WebMvcTest extends WebApplicationContract {
     }
 
     @ParameterizedTest
-    @CsvSource({"/handle/full, 503", "/handle/quick, 504", "/join/full, 503", "/get/quick, 504", "/block/quick, 504"})
+    @CsvSource({
+        "/handle/full, 503",
+        "/handle/quick, 504",
+        "/join/full, 503",
+        "/get/quick, 504",
+        "/block/quick, 504",
+        "/advised/thrown, 503",
+        "/advised/async, 503",
+        "/particular/thrown, 503"
+    })
     void everyWayOfWaitingGetsTheStatus(String path, int status) throws Exception {
         assertThat(get(context, path).get().statusCode()).isEqualTo(status);
     }

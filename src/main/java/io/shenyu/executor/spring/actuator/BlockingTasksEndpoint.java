@@ -1,0 +1,167 @@
+package io.shenyu.executor.spring.actuator;
+
+import io.shenyu.executor.BlockingTaskExecutor;
+import io.shenyu.executor.Domain;
+import io.shenyu.executor.DomainStats;
+import io.shenyu.executor.Resolution;
+import io.shenyu.executor.RunningTask;
+import io.shenyu.executor.diagnostics.PinSite;
+import io.shenyu.executor.diagnostics.PinningMonitor;
+import io.shenyu.executor.diagnostics.Starvation;
+import io.shenyu.executor.diagnostics.StarvationWatchdog;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+
+/** Shows what the executor is doing, and changes nothing. The records below are the JSON, field for field. */
+@Endpoint(id = "blockingtasks")
+final class BlockingTasksEndpoint {
+    private static final int OLDEST_TASKS = 10;
+    private static final int TOP_FRAMES = 40;
+
+    private final BlockingTaskExecutor executor;
+    private final Watches watches;
+
+    BlockingTasksEndpoint(BlockingTaskExecutor executor, Watches watches) {
+        this.executor = executor;
+        this.watches = watches;
+    }
+
+    @ReadOperation
+    public Report report() {
+        Map<String, DomainReport> domains = new LinkedHashMap<>();
+        executor.domains().forEach(domain -> domains.put(domain.name(), DomainReport.of(domain)));
+        return new Report(
+                Mode.of(executor.resolution()),
+                domains,
+                watches.pinningMonitor().map(Pin::worstOf).orElse(null),
+                watches.starvationWatchdog().map(Watchdog::of).orElse(null));
+    }
+
+    private static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static long millis(Duration duration) {
+        return TimeUnit.MILLISECONDS.convert(duration);
+    }
+
+    private static List<String> top(List<StackTraceElement> stack) {
+        return stack.stream().limit(TOP_FRAMES).map(StackTraceElement::toString).toList();
+    }
+
+    /** The last two are null while their watch is off. */
+    record Report(
+            Mode mode,
+            Map<String, DomainReport> domains,
+            @Nullable List<Pin> worstPins,
+            @Nullable Watchdog starvation) implements OperationResponseBody {}
+
+    record Mode(String requested, String resolved, String reason, String adapter) {
+        static Mode of(Resolution resolution) {
+            return new Mode(
+                    word(resolution.requested()),
+                    word(resolution.resolved()),
+                    resolution.fallbackReason().orElse("as requested"),
+                    word(resolution.adapter()));
+        }
+    }
+
+    record DomainReport(String mode, Limits limits, Counters counters, List<Task> oldestTasks) {
+        static DomainReport of(Domain domain) {
+            return new DomainReport(
+                    word(domain.mode()),
+                    Limits.of(domain),
+                    Counters.of(domain.stats()),
+                    domain.runningTasks().stream()
+                            .limit(OLDEST_TASKS)
+                            .map(Task::of)
+                            .toList());
+        }
+    }
+
+    record Limits(
+            int maxConcurrency,
+            int maxPendingTasks,
+            @Nullable Long maxRetainedBytes,
+            long taskTimeoutMillis) {
+        static Limits of(Domain domain) {
+            return new Limits(
+                    domain.maxConcurrency(),
+                    domain.maxPendingTasks(),
+                    domain.maxRetainedBytes() == Long.MAX_VALUE ? null : domain.maxRetainedBytes(),
+                    millis(domain.taskTimeout()));
+        }
+    }
+
+    record Counters(
+            int active,
+            int pending,
+            int runningAfterCancellation,
+            long retainedBytes,
+            long submitted,
+            long succeeded,
+            long failed,
+            long rejected,
+            long timedOut,
+            long cancelled) {
+        static Counters of(DomainStats stats) {
+            return new Counters(
+                    stats.active(),
+                    stats.pending(),
+                    stats.runningAfterCancellation(),
+                    stats.retainedBytes(),
+                    stats.submitted(),
+                    stats.succeeded(),
+                    stats.failed(),
+                    stats.rejected(),
+                    stats.timedOut(),
+                    stats.cancelled());
+        }
+    }
+
+    record Task(String thread, long ageMillis, boolean cancelled, List<String> stack) {
+        static Task of(RunningTask task) {
+            return new Task(task.threadName(), millis(task.age()), task.isCancelled(), top(task.stackTrace()));
+        }
+    }
+
+    record Pin(
+            @Nullable String domain,
+            String frame,
+            String reason,
+            long count,
+            long totalMillis,
+            long longestMillis,
+            List<String> stack) {
+        static List<Pin> worstOf(PinningMonitor monitor) {
+            return monitor.worstSites().stream().map(Pin::of).toList();
+        }
+
+        static Pin of(PinSite site) {
+            return new Pin(
+                    site.domain().orElse(null),
+                    site.frame(),
+                    site.longest().reason(),
+                    site.count(),
+                    millis(site.totalTime()),
+                    millis(site.longest().duration()),
+                    top(site.longest().stackTrace()));
+        }
+    }
+
+    record Watchdog(long episodes, @Nullable String current) {
+        static Watchdog of(StarvationWatchdog watchdog) {
+            return new Watchdog(
+                    watchdog.episodes(),
+                    watchdog.current().map(Starvation::report).orElse(null));
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package io.shenyu.executor.spring.configuration;
+
+import io.micrometer.context.ContextRegistry;
+import io.micrometer.context.ThreadLocalAccessor;
+import io.micrometer.tracing.Tracer;
+import io.shenyu.executor.micrometer.BlockingTaskTracing;
+import io.shenyu.executor.reactor.ContextAllowList;
+import io.shenyu.executor.spring.BlockingTaskExecutorCustomizer;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+
+/** Carries context to tasks. The allow-list comes first, because it restores the span that tracing takes as parent. */
+final class PropagationConfiguration {
+    private PropagationConfiguration() {}
+
+    @ConditionalOnClass(ContextRegistry.class)
+    static final class AllowList {
+        private static final String TRACE_KEY = "micrometer.observation";
+
+        @Bean
+        @Order(Ordered.HIGHEST_PRECEDENCE)
+        BlockingTaskExecutorCustomizer blockingTaskContextAllowList(
+                Settings settings, ObjectProvider<ThreadLocalAccessor<?>> accessorBeans) {
+            // The shared registry, since that is where Reactor looks when it captures thread-locals.
+            ContextRegistry registry = ContextRegistry.getInstance();
+            accessorBeans.orderedStream().forEach(registry::registerThreadLocalAccessor);
+
+            Set<String> keys = new LinkedHashSet<>(settings.properties().contextKeys());
+            if (registry.getThreadLocalAccessors().stream().anyMatch(accessor -> TRACE_KEY.equals(accessor.key()))) {
+                keys.add(TRACE_KEY);
+            }
+            try {
+                var allowList = ContextAllowList.of(registry, keys);
+                return builder -> builder.addPropagator(allowList);
+            } catch (IllegalArgumentException e) {
+                throw new InvalidSettingException(
+                        BlockingTaskProperties.PREFIX + ".context-keys is invalid: " + e.getMessage(),
+                        "Correct the key, or declare a ThreadLocalAccessor bean that has it.",
+                        e);
+            }
+        }
+    }
+
+    @ConditionalOnMissingClass("io.micrometer.context.ContextRegistry")
+    @Lazy(false)
+    static final class NoAllowList {
+
+        NoAllowList(Settings settings) {
+            if (!settings.properties().contextKeys().isEmpty()) {
+                throw new InvalidSettingException(
+                        BlockingTaskProperties.PREFIX + ".context-keys is set, but nothing can carry those keys.",
+                        "Add the dependency io.micrometer:context-propagation.");
+            }
+        }
+    }
+
+    @ConditionalOnClass(Tracer.class)
+    static final class Tracing {
+
+        @Bean
+        @Order(Ordered.HIGHEST_PRECEDENCE + 1)
+        @ConditionalOnMissingBean(BlockingTaskTracing.class)
+        BlockingTaskExecutorCustomizer blockingTaskTracing(ObjectProvider<Tracer> tracers) {
+            return builder -> tracers.ifAvailable(tracer -> builder.addPropagator(new BlockingTaskTracing(tracer)));
+        }
+    }
+}

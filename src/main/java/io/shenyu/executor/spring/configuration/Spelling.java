@@ -1,0 +1,62 @@
+package io.shenyu.executor.spring.configuration;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Compares names the way people mistype them. */
+final class Spelling {
+    private static final int SLIPS = 2;
+
+    private Spelling() {}
+
+    /** Returns what is left of a name in any of Boot's relaxed forms: its letters and digits, in lower case. */
+    static String bare(String name) {
+        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+    }
+
+    /** Returns the candidate that differs from the name only in letter case and separators. */
+    static Optional<String> match(String name, Collection<String> candidates) {
+        String bare = bare(name);
+        return candidates.stream().filter(other -> bare(other).equals(bare)).findFirst();
+    }
+
+    /** Returns whether at most two slips of the finger turn one name into the other. */
+    static boolean nearlySame(String one, String other) {
+        return distance(one, other) <= SLIPS;
+    }
+
+    /** Returns the candidate that the name was most likely meant to be: nearly the same, or one part of the other. */
+    static Optional<String> meant(String name, Collection<String> candidates) {
+        String bare = bare(name);
+        return candidates.stream()
+                .filter(other -> !bare.isEmpty())
+                .filter(other -> nearlySame(name, other) || bare(other).contains(bare) || bare.contains(bare(other)))
+                .min(Comparator.comparingInt(other -> distance(name, other)));
+    }
+
+    /** Returns a question to begin a fix with, or nothing if no candidate is close. */
+    static String suggestion(String name, Collection<String> candidates) {
+        return meant(name, candidates)
+                .map(other -> "Did you mean '" + other + "'? ")
+                .orElse("");
+    }
+
+    /** Levenshtein's distance between the bare names, one row of the table at a time. */
+    private static int distance(String one, String other) {
+        String from = bare(one);
+        String to = bare(other);
+        int[] row = new int[to.length() + 1];
+        for (int i = 0; i <= from.length(); i++) {
+            int[] above = row;
+            row = new int[above.length];
+            row[0] = i;
+            for (int j = 1; j < row.length; j++) {
+                int replace = i > 0 && from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1;
+                row[j] = i == 0 ? j : Math.min(above[j - 1] + replace, Math.min(above[j], row[j - 1]) + 1);
+            }
+        }
+        return row[to.length()];
+    }
+}
