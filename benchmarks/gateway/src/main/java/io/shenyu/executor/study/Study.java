@@ -41,7 +41,7 @@ public final class Study implements Callable<Integer> {
     @Option(
             names = "--results",
             paramLabel = "DIR",
-            description = "Where to keep the runs. Default: results/PROFILE, or a new directory for a smoke test.")
+            description = "Where to keep the runs. Default: target/results/PROFILE, or a new one for a smoke test.")
     private @Nullable Path directory;
 
     @Option(
@@ -96,8 +96,8 @@ public final class Study implements Callable<Integer> {
     /** A smoke test is neither kept nor resumed. */
     private Path defaultDirectory(Path home) {
         return switch (profile) {
-            case FULL -> home.resolve("results/full");
-            case SHORT -> home.resolve("results/short");
+            case FULL -> home.resolve("target/results/full");
+            case SHORT -> home.resolve("target/results/short");
             case SMOKE -> home.resolve("target/smoke-" + System.currentTimeMillis());
         };
     }

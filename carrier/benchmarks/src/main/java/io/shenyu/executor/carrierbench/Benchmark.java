@@ -52,7 +52,7 @@ public final class Benchmark implements Callable<Integer> {
     double window = 3;
 
     @Option(names = "--output", description = "The folder for results. A run resumes from what is there.")
-    Path output = HOME.resolve("results/full");
+    Path output = HOME.resolve("target/results");
 
     @Option(names = "--smoke", hidden = true)
     boolean smoke;
