@@ -18,7 +18,8 @@ import java.util.Map;
  * Publishes an executor's load, outcomes and times as {@code shenyu.blocking.*} meters. The only tags are {@code
  * domain}, {@code mode}, {@code outcome} and {@code reason}, so the number of series is fixed.
  *
- * <p>A domain's meters replace those that an earlier executor left in the registry for the same domain and mode.
+ * <p>Meters that end up with the same name and tags add up, whether a filter drops a tag or two executors have a domain
+ * of the same name. Binding one executor to a registry twice counts it once.
  */
 public final class BlockingTaskMetrics implements MeterBinder {
     private final BlockingTaskExecutor executor;
@@ -32,14 +33,19 @@ public final class BlockingTaskMetrics implements MeterBinder {
     public void bindTo(MeterRegistry registry) {
         requireNonNull(registry, "registry must not be null");
         Map<String, DomainMeters> domains = new HashMap<>();
+        boolean isNew = true;
         for (Domain domain : executor.domains()) {
-            domains.put(domain.name(), new DomainMeters(domain, registry));
+            var meters = new DomainMeters(domain, registry);
+            isNew &= meters.publishReadings();
+            domains.put(domain.name(), meters);
         }
         Timer drain = Timer.builder("shenyu.blocking.drain")
                 .description("Time that shutdown took")
                 .tags(Tags.of(DomainMeters.tag("mode", executor.resolution().resolved())))
                 .register(registry);
-        executor.addListener(new Recorder(domains, drain));
+        if (isNew) {
+            executor.addListener(new Recorder(domains, drain));
+        }
     }
 
     private record Recorder(Map<String, DomainMeters> domains, Timer drain) implements TaskListener {
@@ -56,6 +62,7 @@ public final class BlockingTaskMetrics implements MeterBinder {
         @Override
         public void onShutdown(ShutdownReport report) {
             drain.record(report.drainTime());
+            domains.values().forEach(DomainMeters::keepLastReadings);
         }
 
         private DomainMeters metersOf(TaskEvent event) {

@@ -3,8 +3,6 @@ package io.shenyu.executor.micrometer;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
@@ -17,20 +15,23 @@ import io.shenyu.executor.TaskEvent;
 import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskRejectedException.Reason;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
-/**
- * One domain's meters, all registered up front. What the domain counts anyway is read when the registry asks, and costs
- * a task nothing. The registry holds this object weakly; the executor's listener keeps it alive.
- */
+/** One domain's meters, all registered up front. What the domain counts anyway costs a task nothing here. */
 final class DomainMeters {
+    private static final String PREFIX = "shenyu.blocking.";
+
     private final Domain domain;
     private final MeterRegistry registry;
     private final Tags domainTags;
 
+    private final List<Reading> readings = new ArrayList<>();
     private final Timer queueWait;
     private final Map<Outcome, Timer> execution = new EnumMap<>(Outcome.class);
     private final Map<Reason, Counter> rejections = new EnumMap<>(Reason.class);
@@ -40,8 +41,8 @@ final class DomainMeters {
         this.registry = registry;
         this.domainTags = Tags.of(Tag.of("domain", domain.name()), tag("mode", domain.mode()));
 
-        registerGauges();
-        registerTotals();
+        addGauges();
+        addTotals();
         for (Reason reason : Reason.values()) {
             Tags tags = domainTags.and(tag("reason", reason));
             rejections.put(reason, counter("rejections", "Tasks refused, by reason", tags));
@@ -59,6 +60,20 @@ final class DomainMeters {
         return Tag.of(key, value.name().toLowerCase(Locale.ROOT));
     }
 
+    /** Registers the gauges and totals, and returns false if the registry was reading this domain already. */
+    boolean publishReadings() {
+        boolean isNew = true;
+        for (Reading reading : readings) {
+            isNew &= SummedMeter.publish(reading, registry);
+        }
+        return isNew;
+    }
+
+    /** The domain may be collected before the registry next asks. */
+    void keepLastReadings() {
+        readings.forEach(Reading::read);
+    }
+
     void recordCompletion(TaskEvent event) {
         // The outcome decides, since a task may itself throw the rejection of another domain.
         if (event.outcome() != Outcome.REJECTED) {
@@ -74,26 +89,24 @@ final class DomainMeters {
         }
     }
 
-    private void registerGauges() {
-        gauge("active", "Tasks that hold a slot", it -> it.stats().active()).register(registry);
-        gauge("active.limit", "Slots", Domain::maxConcurrency).register(registry);
-        gauge("pending", "Tasks that wait for a slot", it -> it.stats().pending())
-                .register(registry);
-        gauge("pending.limit", "Places in the queue", Domain::maxPendingTasks).register(registry);
+    private void addGauges() {
+        gauge("active", "Tasks that hold a slot", null, it -> it.stats().active());
+        gauge("pending", "Tasks that wait for a slot", null, it -> it.stats().pending());
+        limit("active.limit", "Slots", Domain::maxConcurrency);
+        limit("pending.limit", "Places in the queue", Domain::maxPendingTasks);
         gauge(
-                        "running.after.cancellation",
-                        "Active tasks that were cancelled or timed out",
-                        it -> it.stats().runningAfterCancellation())
-                .register(registry);
+                "running.after.cancellation",
+                "Active tasks that were cancelled or timed out",
+                null,
+                it -> it.stats().runningAfterCancellation());
         gauge(
-                        "retained",
-                        "Bytes charged by active and pending tasks",
-                        it -> it.stats().retainedBytes())
-                .baseUnit(BaseUnits.BYTES)
-                .register(registry);
+                "retained",
+                "Bytes charged by active and pending tasks",
+                BaseUnits.BYTES,
+                it -> it.stats().retainedBytes());
     }
 
-    private void registerTotals() {
+    private void addTotals() {
         total("submitted", "Tasks submitted, rejected ones included", domainTags, DomainStats::submitted);
         for (Outcome outcome : Outcome.values()) {
             Tags tags = domainTags.and(tag("outcome", outcome));
@@ -111,40 +124,32 @@ final class DomainMeters {
         };
     }
 
-    private Gauge.Builder<DomainMeters> gauge(String suffix, String description, ToDoubleFunction<Domain> value) {
-        return Gauge.builder(vacate(suffix, domainTags), this, meters -> value.applyAsDouble(meters.domain))
-                .description(description)
-                .tags(domainTags);
+    /** A domain that is shut down has no room, and must not add to the limits of the one that replaces it. */
+    private void limit(String suffix, String description, ToDoubleFunction<Domain> limit) {
+        gauge(suffix, description, null, it -> it.newExecutorService().isShutdown() ? 0 : limit.applyAsDouble(it));
+    }
+
+    private void gauge(String suffix, String description, @Nullable String unit, ToDoubleFunction<Domain> value) {
+        var id = new Meter.Id(PREFIX + suffix, domainTags, unit, description, Meter.Type.GAUGE);
+        readings.add(new Reading(id, domain, value));
     }
 
     private void total(String suffix, String description, Tags tags, ToDoubleFunction<DomainStats> count) {
-        FunctionCounter.builder(vacate(suffix, tags), this, meters -> count.applyAsDouble(meters.domain.stats()))
-                .description(description)
-                .tags(tags)
-                .register(registry);
+        var id = new Meter.Id(PREFIX + suffix, tags, null, description, Meter.Type.COUNTER);
+        readings.add(new Reading(id, domain, it -> count.applyAsDouble(it.stats())));
     }
 
     private Counter counter(String suffix, String description, Tags tags) {
-        return Counter.builder(vacate(suffix, tags))
+        return Counter.builder(PREFIX + suffix)
                 .description(description)
                 .tags(tags)
                 .register(registry);
     }
 
     private Timer timer(String suffix, String description, Tags tags) {
-        return Timer.builder(vacate(suffix, tags))
+        return Timer.builder(PREFIX + suffix)
                 .description(description)
                 .tags(tags)
                 .register(registry);
-    }
-
-    /**
-     * Returns a meter's full name, after removing any meter that has it. A registry keeps the first of two equal
-     * registrations, which would go on reading a closed executor.
-     */
-    private String vacate(String suffix, Tags tags) {
-        String name = "shenyu.blocking." + suffix;
-        registry.removeByPreFilterId(new Meter.Id(name, tags, null, null, Meter.Type.OTHER));
-        return name;
     }
 }

@@ -125,7 +125,7 @@ class BlockingTaskMetricsTest {
     }
 
     @Test
-    void anExecutorRebuiltOnTheSameRegistryTakesOverTheMeters() {
+    void anExecutorRebuiltOnTheSameRegistryGoesOnCounting() {
         CompositeMeterRegistry application = new CompositeMeterRegistry().add(registry);
         application.config().commonTags("application", "gateway");
         buildAndBind(application);
@@ -142,12 +142,12 @@ class BlockingTaskMetricsTest {
         awaitEnd(task);
 
         assertThat(value("active")).isZero();
-        assertThat(value("submitted")).isEqualTo(1);
-        assertThat(value("completed", "outcome", "succeeded")).isEqualTo(1);
-        assertThat(value("rejections", "reason", "closed")).isZero();
-        assertThat(timer("execution", "outcome", "succeeded").count()).isEqualTo(1);
+        assertThat(value("submitted")).isEqualTo(5);
+        assertThat(value("completed", "outcome", "succeeded")).isEqualTo(4);
+        assertThat(value("rejections", "reason", "closed")).isEqualTo(1);
+        assertThat(timer("execution", "outcome", "succeeded").count()).isEqualTo(4);
         assertThat(registry.scrape())
-                .contains("shenyu_blocking_submitted_total{application=\"gateway\",domain=\"test\",mode=\"%s\"} 1"
+                .contains("shenyu_blocking_submitted_total{application=\"gateway\",domain=\"test\",mode=\"%s\"} 5"
                         .formatted(mode.name().toLowerCase(Locale.ROOT)));
     }
 
