@@ -10,6 +10,7 @@ import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.internal.SubscriberContext;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +20,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Their parent is the span that was current at submission, or else the one that an earlier propagator has restored
  * on the worker. A {@code BlockingTaskMono} takes only the latter, so for a trace that lives in a Reactor context, add
  * this after a {@code ContextAllowList} with the key {@code micrometer.observation}. A task that has no parent, or never
- * starts, makes no span.
+ * starts, makes no span. A deadline or a cancel that hits a running task is an error of its execution span.
  */
 public final class BlockingTaskTracing implements ContextPropagator {
+    private static final String CUT_SHORT = "The task timed out or was cancelled while it ran";
+
     private final Tracer tracer;
 
     /** Creates a propagator that reports to {@code tracer}. */
@@ -54,7 +57,7 @@ public final class BlockingTaskTracing implements ContextPropagator {
             task.run();
         } finally {
             if (context.isCancelled()) {
-                execution.tag("cancelled", "true");
+                execution.tag("cancelled", "true").error(new CancellationException(CUT_SHORT));
             }
             execution.end(System.nanoTime() + toEpoch, NANOSECONDS);
         }

@@ -11,6 +11,7 @@ import io.micrometer.tracing.handler.DefaultTracingObservationHandler;
 import io.micrometer.tracing.otel.bridge.OtelCurrentTraceContext;
 import io.micrometer.tracing.otel.bridge.OtelTracer;
 import io.opentelemetry.api.common.AttributeKey;
+import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.sdk.testing.exporter.InMemorySpanExporter;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.data.SpanData;
@@ -23,6 +24,7 @@ import io.shenyu.executor.reactor.BlockingTaskMono;
 import io.shenyu.executor.reactor.ContextAllowList;
 import io.shenyu.executor.reactor.Fixtures;
 import io.shenyu.executor.reactor.HeldTask;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
@@ -82,6 +84,7 @@ class BlockingTaskTracingTest {
             assertThat(child.getParentSpanId()).isEqualTo(request.context().spanId());
             assertThat(tag(child, "domain")).isEqualTo("test");
             assertThat(tag(child, "cancelled")).isNull();
+            assertThat(child.getStatus().getStatusCode()).isNotEqualTo(StatusCode.ERROR);
         });
         assertThat(queue.getEndEpochNanos() - queue.getStartEpochNanos()).isGreaterThan(50_000_000);
         assertThat(execution.getStartEpochNanos()).isEqualTo(queue.getEndEpochNanos());
@@ -144,6 +147,25 @@ class BlockingTaskTracingTest {
 
         assertThat(task.termination()).succeedsWithin(PATIENCE);
         assertThat(tag(span(EXECUTION), "cancelled")).isEqualTo("true");
+        assertThat(span(EXECUTION).getStatus().getStatusCode()).isEqualTo(StatusCode.ERROR);
+    }
+
+    @Test
+    void aDeadlineThatInterruptsTheTaskIsAnErrorOfItsSpan() {
+        TaskHandle<String> task;
+        try (Tracer.SpanInScope scope = tracer.withSpan(tracer.nextSpan().start())) {
+            task = executor.submit(
+                    "test",
+                    () -> {
+                        Thread.sleep(Long.MAX_VALUE);
+                        return "never";
+                    },
+                    Duration.ofSeconds(1));
+        }
+
+        assertThat(task.termination()).succeedsWithin(PATIENCE);
+        assertThat(span(EXECUTION).getStatus().getStatusCode()).isEqualTo(StatusCode.ERROR);
+        assertThat(span(EXECUTION).getStatus().getDescription()).contains("timed out");
     }
 
     @Test
