@@ -2,8 +2,11 @@ package io.shenyu.executor.reactor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskOptions;
+import io.shenyu.executor.TaskRejectedException;
+import io.shenyu.executor.TaskTimeoutException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.function.BiFunction;
@@ -88,12 +91,21 @@ final class TaskSubscription<T> implements Subscription, BiFunction<@Nullable T,
                 offer(value);
             } else if (!isCancelled()) {
                 terminate(failure);
+            } else if (failure != null && !isOurs(failure)) {
+                // The task failed just before the cancel, so the domain does not report this as a late failure.
+                Operators.onErrorDropped(failure, subscriber.currentContext());
             }
         } catch (Throwable fromSubscriber) {
             // Otherwise it would vanish into a stage that nobody reads.
             Operators.onErrorDropped(fromSubscriber, subscriber.currentContext());
         }
         return null;
+    }
+
+    private static boolean isOurs(Throwable failure) {
+        return failure instanceof TaskCancelledException
+                || failure instanceof TaskTimeoutException
+                || failure instanceof TaskRejectedException;
     }
 
     private void offer(T value) {

@@ -4,7 +4,7 @@ import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskOptions.Disposer;
 import io.shenyu.executor.internal.Discardable;
-import java.lang.System.Logger.Level;
+import io.shenyu.executor.internal.Log;
 import java.util.concurrent.RejectedExecutionException;
 import reactor.core.publisher.Operators;
 import reactor.core.scheduler.Schedulers;
@@ -32,13 +32,13 @@ final class UndeliveredResults {
     /** Covers a result that the domain had already delivered to the subscription. */
     static <T> void discard(T result, TaskHandle<?> handle, TaskOptions<? super T> options, Context context) {
         Disposer<? super T> disposer = options.disposer().orElse(null);
-        if (disposer == null) {
+        if (disposer == null && context.hasKey(DISCARD_HOOK)) {
             Operators.onDiscard(result, context);
         } else if (handle instanceof Discardable ours) {
             // A disposer may block, and the thread that cancels is usually an event loop. That could even park in
             // Schedulers.boundedElastic(), when two threads race to create it.
             var unused = ours.discardResult();
-        } else {
+        } else if (disposer != null) {
             disposeForForeignHandle(result, disposer);
         }
     }
@@ -55,7 +55,7 @@ final class UndeliveredResults {
         try {
             disposer.dispose(result);
         } catch (Throwable failure) {
-            System.getLogger("io.shenyu.executor").log(Level.WARNING, "A disposer failed", failure);
+            Log.warn("A disposer failed", failure);
         }
     }
 }

@@ -11,12 +11,15 @@ import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.TaskEvent;
 import io.shenyu.executor.TaskHandle;
+import io.shenyu.executor.TaskListener;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.internal.OwnedThread;
 import java.io.IOException;
+import java.io.StringReader;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -26,6 +29,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -206,6 +210,42 @@ class BlockingTaskMonoTest {
 
         awaitIdle(domain);
         assertThat(droppedErrors).isEmpty();
+    }
+
+    @Test
+    void anErrorThatACancelOvertakesIsReportedAsDropped() {
+        IllegalStateException failure = new IllegalStateException("rollback failed");
+        Disposable subscription = fromCallable(domain, held).subscribe();
+        executor.addListener(new TaskListener() {
+            @Override
+            public void onCompletion(TaskEvent event) {
+                subscription.dispose();
+            }
+        });
+
+        held.fail(failure);
+
+        awaitThat(() -> !droppedErrors.isEmpty());
+        assertThat(droppedErrors.remove(0)).hasCause(failure);
+    }
+
+    @Test
+    void anUnrequestedResourceThatNobodyClosesIsLogged() {
+        Logger logger = Logger.getLogger("io.shenyu.executor");
+        List<String> log = new CopyOnWriteArrayList<>();
+        logger.setFilter(record -> !log.add(record.getMessage()));
+        try {
+            TestSubscriber<Object> subscriber =
+                    TestSubscriber.builder().initialRequest(0).build();
+            fromCallable(domain, () -> new StringReader("")).subscribe(subscriber);
+            assertThat(domain.submit(() -> "next").termination()).succeedsWithin(PATIENCE);
+
+            subscriber.cancel();
+
+            awaitThat(() -> log.stream().anyMatch(message -> message.contains("java.io.StringReader")));
+        } finally {
+            logger.setFilter(null);
+        }
     }
 
     @Test
