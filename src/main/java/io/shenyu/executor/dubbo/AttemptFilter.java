@@ -6,6 +6,8 @@ import static org.apache.dubbo.common.constants.CommonConstants.DEFAULT_TIMEOUT;
 import static org.apache.dubbo.common.constants.CommonConstants.TIMEOUT_KEY;
 import static org.apache.dubbo.common.constants.CommonConstants.TIME_COUNTDOWN_KEY;
 
+import java.util.Set;
+import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.extension.Activate;
 import org.apache.dubbo.rpc.AsyncRpcResult;
 import org.apache.dubbo.rpc.Filter;
@@ -25,6 +27,10 @@ import org.apache.dubbo.rpc.support.RpcUtils;
  */
 @Activate(group = CONSUMER, order = Integer.MAX_VALUE)
 public final class AttemptFilter implements Filter {
+    /** {@code TripleInvoker} serves these, and has a default of its own that Dubbo does not publish. */
+    private static final Set<String> TRIPLE_PROTOCOLS = Set.of("tri", "grpc", "rest2");
+
+    private static final long TRIPLE_TIMEOUT = 3_000;
 
     /** Called by Dubbo. */
     public AttemptFilter() {}
@@ -61,7 +67,9 @@ public final class AttemptFilter implements Filter {
             return invokeWith(TIME_COUNTDOWN_KEY, shorter, invoker, invocation);
         }
         String method = RpcUtils.getMethodName(invocation);
-        long configured = RpcUtils.getTimeout(invoker.getUrl(), method, attachments, invocation, DEFAULT_TIMEOUT);
+        URL url = invoker.getUrl();
+        long byDefault = TRIPLE_PROTOCOLS.contains(url.getProtocol()) ? TRIPLE_TIMEOUT : DEFAULT_TIMEOUT;
+        long configured = RpcUtils.getTimeout(url, method, attachments, invocation, byDefault);
         return configured <= millis ? invoker.invoke(invocation) : invokeWith(TIMEOUT_KEY, millis, invoker, invocation);
     }
 
