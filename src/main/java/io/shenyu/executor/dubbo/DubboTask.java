@@ -3,6 +3,7 @@ package io.shenyu.executor.dubbo;
 import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.TaskContext;
+import io.shenyu.executor.internal.WrappedCode;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.apache.dubbo.config.ReferenceConfig;
@@ -46,7 +47,7 @@ public final class DubboTask {
     public static <S, T extends @Nullable Object> Callable<T> of(LazyReference<S> reference, Call<S, T> call) {
         requireNonNull(reference, "reference must not be null");
         requireNonNull(call, "call must not be null");
-        return DubboTask.<T>of(() -> {
+        return guarded(call, () -> {
             TaskContext task = TaskContext.current();
             S service = SetUps.serviceOf(reference, task);
             stopIfCancelled(task);
@@ -57,23 +58,47 @@ public final class DubboTask {
     /** Returns a task that calls services which are set up already, such as those that Spring injects. */
     public static <T extends @Nullable Object> Callable<T> of(Callable<T> call) {
         requireNonNull(call, "call must not be null");
-        Attachments attachments = Attachments.takeFromThisThread();
-        return () -> {
-            TaskContext task = TaskContext.current();
-            task.disableInterrupt();
-            stopIfCancelled(task);
-            try (CallGuard guard = CallGuard.open(task)) {
-                attachments.install();
-                return call.call();
-            } finally {
-                Attachments.clearThisThread();
-            }
-        };
+        return guarded(call, call);
+    }
+
+    private static <T extends @Nullable Object> Callable<T> guarded(Object usersCode, Callable<T> body) {
+        return new Guarded<>(usersCode, body, Attachments.takeFromThisThread());
     }
 
     private static void stopIfCancelled(TaskContext task) {
         if (task.isCancelled()) {
             throw new CancellationException("The task was cancelled before its Dubbo call was sent");
+        }
+    }
+
+    /** Not a record, whose {@code toString} would show the attachments, tokens and all. */
+    private static final class Guarded<T extends @Nullable Object> implements Callable<T>, WrappedCode {
+        private final Object usersCode;
+        private final Callable<T> body;
+        private final Attachments attachments;
+
+        Guarded(Object usersCode, Callable<T> body, Attachments attachments) {
+            this.usersCode = usersCode;
+            this.body = body;
+            this.attachments = attachments;
+        }
+
+        @Override
+        public T call() throws Exception {
+            TaskContext task = TaskContext.current();
+            task.disableInterrupt();
+            stopIfCancelled(task);
+            try (CallGuard guard = CallGuard.open(task)) {
+                attachments.install();
+                return body.call();
+            } finally {
+                Attachments.clearThisThread();
+            }
+        }
+
+        @Override
+        public Object wrapped() {
+            return usersCode;
         }
     }
 }

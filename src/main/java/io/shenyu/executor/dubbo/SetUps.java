@@ -2,19 +2,21 @@ package io.shenyu.executor.dubbo;
 
 import io.shenyu.executor.Registration;
 import io.shenyu.executor.TaskContext;
+import io.shenyu.executor.internal.OwnedThread;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ThreadFactory;
 
 /** Sets each cold reference up once, however many tasks, in whichever domains, ask for it meanwhile. */
 final class SetUps {
     private static final ConcurrentMap<LazyReference<?>, CompletableFuture<Object>> UNDER_WAY =
             new ConcurrentHashMap<>();
-    private static final AtomicLong THREADS = new AtomicLong();
+    private static final ThreadFactory THREADS =
+            OwnedThread.factory(SetUps.class, "shenyu-blocking-dubbo-set-up#", null);
 
     private SetUps() {}
 
@@ -39,10 +41,9 @@ final class SetUps {
     /** Dubbo connects inside a monitor, so on Java 21 a few silent providers would pin every carrier thread. */
     private static void start(LazyReference<?> reference, CompletableFuture<Object> service) {
         try {
-            String name = "shenyu-blocking-dubbo-set-up#" + THREADS.incrementAndGet();
-            var thread = new Thread(null, () -> run(reference, service), name, 0, false);
+            Thread thread = THREADS.newThread(() -> run(reference, service));
+            // A task's loader is its executor's, not its submitter's. Dubbo looks there for the service's classes.
             thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
-            thread.setDaemon(true);
             thread.start();
         } catch (Throwable noThread) {
             fail(reference, service, noThread);
