@@ -11,9 +11,10 @@ import org.apache.dubbo.remoting.exchange.support.DefaultFuture;
 import org.apache.dubbo.rpc.Invocation;
 
 /**
- * Drops the request of a {@link DubboTask} that was cancelled or timed out while Dubbo was connecting, and passes every
- * other message through unchanged. Dubbo connects after its last filter, which can take seconds, and encoding is the one
- * step between that and the wire. Public only so that Dubbo can load it.
+ * Drops the request of a {@link DubboTask} that was cancelled or timed out while Dubbo was connecting. Dubbo connects
+ * after its last filter, which can take seconds, and encoding is the one step between that and the wire. Every other
+ * message, whoever sends it, gets the same bytes as without this wrapper, through {@link UnpinnedEncoding}. Public only so
+ * that Dubbo can load it.
  */
 @Wrapper(matches = "dubbo")
 public final class SendingCodec implements Codec2 {

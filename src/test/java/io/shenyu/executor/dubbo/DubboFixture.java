@@ -53,7 +53,7 @@ abstract class DubboFixture {
     @BeforeAll
     static void startDubbo() throws IOException {
         if (provider == null) {
-            provider = new Provider(); // Dubbo's shutdown hook stops both sides
+            provider = new Provider("dubbo"); // Dubbo's shutdown hook stops both sides
             consumer = Loopback.newApplication("consumer");
             warm = coldReference(Greeter.class);
             warm.get().greet("warm-up");
@@ -83,19 +83,10 @@ abstract class DubboFixture {
 
     /** Returns a reference to the provider with Dubbo's default retries. */
     static <S> ReferenceConfig<S> coldReference(Class<S> type) {
-        var reference = new ReferenceConfig<S>(consumer.getDefaultModule());
-        reference.setInterface(Greeter.class.getName());
+        ReferenceConfig<S> reference = Loopback.reference(consumer, provider.port);
         reference.setGeneric(String.valueOf(type != Greeter.class));
-        reference.setUrl(Loopback.url(provider.port));
-        reference.setScope("remote");
         reference.setTimeout((int) LONG.toMillis());
-        disableInjvm(reference);
         return reference;
-    }
-
-    @SuppressWarnings("deprecation")
-    private static void disableInjvm(ReferenceConfig<?> reference) {
-        reference.setInjvm(false);
     }
 
     static TaskOptions<Object> within(long millis) {

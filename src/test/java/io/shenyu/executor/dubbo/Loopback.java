@@ -11,6 +11,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.dubbo.config.ApplicationConfig;
+import org.apache.dubbo.config.ReferenceConfig;
 import org.apache.dubbo.config.RegistryConfig;
 import org.apache.dubbo.rpc.model.ApplicationModel;
 import org.apache.dubbo.rpc.model.FrameworkModel;
@@ -51,8 +52,24 @@ final class Loopback {
         }
     }
 
-    /** Hessian, the default for a direct URL, cannot write an exception without {@code --add-opens}. */
+    /** Returns a reference to a {@link Provider} of the {@code dubbo} protocol, with Dubbo's default retries. */
+    @SuppressWarnings("deprecation")
+    static <S> ReferenceConfig<S> reference(ApplicationModel consumer, int port) {
+        var reference = new ReferenceConfig<S>(consumer.getDefaultModule());
+        reference.setInterface(Greeter.class.getName());
+        reference.setUrl(url(port));
+        reference.setScope("remote");
+        reference.setInjvm(false);
+        reference.setTimeout(30_000);
+        return reference;
+    }
+
     static String url(int port) {
-        return "dubbo://[" + HOST + "]:" + port + "?serialization=fastjson2";
+        return url("dubbo", port);
+    }
+
+    /** Hessian, the default for a direct URL, cannot write an exception without {@code --add-opens}. */
+    static String url(String protocol, int port) {
+        return protocol + "://[" + HOST + "]:" + port + "?serialization=fastjson2";
     }
 }

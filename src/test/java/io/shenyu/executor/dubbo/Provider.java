@@ -19,9 +19,9 @@ final class Provider implements Greeter {
     private final Map<String, List<Long>> timeouts = new ConcurrentHashMap<>();
     private final Map<String, CompletableFuture<Void>> stalls = new ConcurrentHashMap<>();
 
-    Provider() throws IOException {
-        ApplicationModel application = Loopback.newApplication("provider");
-        var protocol = new ProtocolConfig("dubbo", port);
+    Provider(String protocolName) throws IOException {
+        ApplicationModel application = Loopback.newApplication(protocolName + "-provider");
+        var protocol = new ProtocolConfig(protocolName, port);
         protocol.setHost(Loopback.HOST);
         protocol.setSerialization("fastjson2");
         protocol.setParameters(new HashMap<>(Map.of("dump.enable", "false")));
