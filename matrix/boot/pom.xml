@@ -12,7 +12,6 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
-    <executor.jar>${project.basedir}/../../target/shenyu-executor.jar</executor.jar>
     <boot>3.3.1</boot>
     <stack>bare</stack>
     <shared.sources>none</shared.sources>
@@ -34,9 +33,7 @@
     <dependency>
       <groupId>io.shenyu</groupId>
       <artifactId>shenyu-executor</artifactId>
-      <version>built</version>
-      <scope>system</scope>
-      <systemPath>${executor.jar}</systemPath>
+      <version>under-test</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -78,9 +75,6 @@
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
         <version>${boot}</version>
-        <configuration>
-          <includeSystemScope>true</includeSystemScope>
-        </configuration>
         <executions>
           <execution>
             <goals><goal>repackage</goal></goals>

@@ -42,13 +42,18 @@ class JarIT {
     }
 
     @Test
-    void isMultiReleaseWithTheAdapterAsItsOnlyOverlay() throws Exception {
+    void isMultiReleaseAndOverlaysOnlyInternalClassesThatTheBaseHas() throws Exception {
         try (JarFile jar = new JarFile(ExecutorJar.PATH.toFile())) {
             assertThat(jar.isMultiRelease()).isTrue();
         }
-        assertThat(ExecutorJar.entries(ExecutorJar.PATH))
+        List<String> entries = ExecutorJar.entries(ExecutorJar.PATH);
+        assertThat(entries)
                 .filteredOn(entry -> entry.startsWith("META-INF/versions/") && !entry.endsWith("/"))
-                .containsExactly(OVERLAY + ADAPTER);
+                .contains(OVERLAY + ADAPTER)
+                .allSatisfy(entry -> {
+                    assertThat(entry).startsWith(OVERLAY + "io/shenyu/executor/internal/");
+                    assertThat(entries).contains(entry.substring(OVERLAY.length()));
+                });
     }
 
     @Test
@@ -80,7 +85,8 @@ class JarIT {
         assertThat(module.exports())
                 .map(Exports::source)
                 .containsExactlyInAnyOrderElementsOf(module.packages().stream()
-                        .filter(name -> !name.contains(".internal"))
+                        // The packages below spring hold what its auto-configuration imports.
+                        .filter(name -> !name.contains(".internal") && !name.contains(".spring."))
                         .toList());
     }
 

@@ -4,6 +4,7 @@ import com.example.boot.Check;
 import com.example.boot.web.WebCheck;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.reactor.BlockingTaskMono;
+import java.util.concurrent.ExecutionException;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -16,7 +17,7 @@ import reactor.core.publisher.Mono;
 @RestController
 class Direct implements Check {
     private final BlockingTaskExecutor executor;
-    private final WebCheck client;
+    final WebCheck client;
 
     Direct(BlockingTaskExecutor executor, WebCheck client) {
         this.executor = executor;
@@ -37,16 +38,27 @@ class Direct implements Check {
                 .get();
     }
 
+    @GetMapping("/unwrapped")
+    String unwrapped() throws Throwable {
+        try {
+            return thrown();
+        } catch (ExecutionException wrapper) {
+            throw wrapper.getCause();
+        }
+    }
+
     @ExceptionHandler
     ResponseEntity<String> any(Exception failure) {
         int status =
                 failure instanceof ErrorResponse error ? error.getStatusCode().value() : 500;
-        return ResponseEntity.status(status).body("catch-all");
+        return ResponseEntity.status(status)
+                .body("catch-all saw " + failure.getClass().getSimpleName());
     }
 
     @Override
     public void run() throws Exception {
-        Check.expectIn(client.get("/direct", 504), "catch-all");
-        Check.expectIn(client.get("/thrown", 504), "catch-all");
+        Check.expectIn(client.get("/direct", 500), "catch-all saw TaskTimeoutException");
+        Check.expectIn(client.get("/unwrapped", 500), "catch-all saw TaskTimeoutException");
+        Check.expectIn(client.get("/thrown", 500), "catch-all saw ExecutionException");
     }
 }
