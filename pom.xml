@@ -27,6 +27,10 @@
     <jdks>17,21,25</jdks>
     <jdks.required>false</jdks.required>
     <each-jdk.tests>**/contract/**/*IT.java,**/diagnostics/**/*IT.java</each-jdk.tests>
+    <integrations.tests>**/reactor/**/*Test.java,**/micrometer/**/*Test.java,**/spring/**/*Test.java,**/jdbc/**/*Test.java</integrations.tests>
+    <dubbo.tests>**/dubbo/*Test.java</dubbo.tests>
+    <!-- Keeping Dubbo on loopback takes a JVM with a hosts file of its own, which the tests write. -->
+    <dubbo.hosts>"-Djdk.net.hosts.file=${project.build.directory}/dubbo-hosts"</dubbo.hosts>
     <!-- Dubbo declares no module name, so it stays on the class path. -->
     <reads.dubbo>--add-reads=io.shenyu.executor=ALL-UNNAMED</reads.dubbo>
     <excludedGroups>soak,dubbo</excludedGroups>
@@ -453,15 +457,14 @@
         </configuration>
         <executions>
           <execution>
-            <!-- Keeping Dubbo on loopback takes a JVM with a hosts file of its own, which the tests write. -->
             <id>dubbo</id>
             <goals><goal>test</goal></goals>
             <configuration>
               <groups>dubbo</groups>
               <excludedGroups>soak</excludedGroups>
-              <includes>**/dubbo/*Test.java</includes>
+              <includes>${dubbo.tests}</includes>
               <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-              <argLine>"-Djdk.net.hosts.file=${project.build.directory}/dubbo-hosts"</argLine>
+              <argLine>${dubbo.hosts}</argLine>
             </configuration>
           </execution>
         </executions>
@@ -578,6 +581,18 @@
                   <includes>${each-jdk.tests}</includes>
                   <reportNameSuffix>java-17</reportNameSuffix>
                   <systemPropertyVariables><expected.java>17</expected.java></systemPropertyVariables>
+                </configuration>
+              </execution>
+              <!-- Surefire has run these two groups on the JDK that builds, which is never 17. -->
+              <execution>
+                <id>integrations-on-java-17</id>
+                <goals><goal>integration-test</goal></goals>
+                <configuration>
+                  <skip>${jdk17.skip}</skip>
+                  <jvm>${jdk17.home}/bin/java</jvm>
+                  <argLine>-XX:TieredStopAtLevel=1</argLine>
+                  <includes>${integrations.tests}</includes>
+                  <reportNameSuffix>java-17</reportNameSuffix>
                 </configuration>
               </execution>
               <execution>
@@ -705,7 +720,14 @@
               <oldVersion><file><path>${previous.jar}</path></file></oldVersion>
               <newVersion><file><path>${executor.jar}</path></file></newVersion>
               <parameter>
-                <excludes><exclude>io.shenyu.executor.internal</exclude></excludes>
+                <excludes>
+                  <exclude>io.shenyu.executor.internal</exclude>
+                  <!-- New interface methods that have no honest default. CHANGELOG.md lists them. -->
+                  <exclude>io.shenyu.executor.ShutdownReport#neverStarted()</exclude>
+                  <exclude>io.shenyu.executor.TaskContext#deferInterrupt()</exclude>
+                  <exclude>io.shenyu.executor.TaskContext#tryCommit()</exclude>
+                  <exclude>io.shenyu.executor.TaskEvent#lateFailure()</exclude>
+                </excludes>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

@@ -19,16 +19,18 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/jdks
+      - uses: ./.github/actions/mariadb
       - name: Lint, gates and unit tests
-        run: mvn -B -ntp -t toolchains.xml verify -DskipITs -Dpostgres.required=true
-      - uses: actions/upload-artifact@v4
+        run: mvn -B -ntp -t toolchains.xml verify -DskipITs -Dpostgres.required=true -Dmariadb.required=true
+      - uses: actions/upload-artifact@v7
         with:
           name: target
           path: |
             target/shenyu-executor*
             target/*classes
+            target/agents
           if-no-files-found: error
 
   matrix:
@@ -41,9 +43,9 @@ jobs:
       matrix:
         java: [17, 21, 25]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/jdks
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: target
           path: target
@@ -53,6 +55,14 @@ jobs:
           mvn -B -ntp -t toolchains.xml -Djdks=${{ matrix.java }} -Djdks.required=true
           validate toolchains:select-jdk-toolchain@select
           failsafe:integration-test@java-${{ matrix.java }} failsafe:integration-test@once failsafe:verify
+      - if: matrix.java == 17
+        uses: ./.github/actions/mariadb
+      - name: Integrations
+        if: matrix.java == 17
+        run: >-
+          mvn -B -ntp -t toolchains.xml -Djdks=17 -Djdks.required=true -Dpostgres.required=true -Dmariadb.required=true
+          validate failsafe:integration-test@integrations-on-java-17
+          failsafe:verify
       - name: Table
         if: ${{ !cancelled() }}
         run: cat target/matrix.md >>"$GITHUB_STEP_SUMMARY"
@@ -63,9 +73,12 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+        with:
+          # The `api` check builds an earlier commit.
+          fetch-depth: 0
       - uses: ./.github/actions/jdks
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: target
           path: target

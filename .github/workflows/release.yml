@@ -20,9 +20,9 @@ jobs:
     env:
       GH_TOKEN: ${{ github.token }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/jdks
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: target
           path: target
@@ -38,4 +38,7 @@ jobs:
             mvn -B -ntp japicmp:cmp -Dprevious.jar="$RUNNER_TEMP/shenyu-executor.jar"
           fi
       - name: Publish the files that were tested
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes target/shenyu-executor*
+        run: >-
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          --prerelease=${{ contains(github.ref_name, '-rc') }}
+          target/shenyu-executor{.jar,-sources.jar,-javadoc.jar,.pom}

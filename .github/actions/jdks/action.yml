@@ -3,7 +3,7 @@ description: Installs the JDKs that toolchains.xml names.
 runs:
   using: composite
   steps:
-    - uses: actions/setup-java@v4
+    - uses: actions/setup-java@v5
       with:
         distribution: temurin
         # The last one runs Maven.
