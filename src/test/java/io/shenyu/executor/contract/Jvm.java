@@ -6,12 +6,16 @@ import static io.shenyu.executor.contract.Outcomes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shenyu.executor.ExecutionMode;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /** Facts about this JVM, learnt without asking the library. */
 final class Jvm {
@@ -37,6 +41,24 @@ final class Jvm {
                     .invoke(Thread.class.getMethod("ofVirtual").invoke(null));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("Thread.ofVirtual", e);
+        }
+    }
+
+    /** Returns a plain-text dump of platform and virtual threads. It takes Java 21. */
+    static String dumpAllThreads() throws IOException, JMException {
+        Path directory = Files.createTempDirectory("threads");
+        Path dump = directory.resolve("dump.txt"); // the JVM refuses a file that exists
+        try {
+            ManagementFactory.getPlatformMBeanServer()
+                    .invoke(
+                            new ObjectName("com.sun.management:type=HotSpotDiagnostic"),
+                            "dumpThreads",
+                            new Object[] {dump.toString(), "TEXT_PLAIN"},
+                            new String[] {String.class.getName(), String.class.getName()});
+            return Files.readString(dump);
+        } finally {
+            Files.deleteIfExists(dump);
+            Files.delete(directory);
         }
     }
 
