@@ -15,7 +15,11 @@ import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.Fallback;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.VirtualThreadSource;
+import io.shenyu.executor.matrix.Jdk;
+import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -162,6 +166,17 @@ abstract class Contract {
         closeAndAudit();
         log.clear();
         withShortDeadline(deadline -> scenario.accept(new Cutoff(deadline, false)));
+    }
+
+    /** Runs a program in this run's mode, in a new JVM of this JDK. Its executor must come out unharmed. */
+    void runInChildJvm(List<String> jvmOptions, Class<? extends ChildProgram> program, String... arguments)
+            throws Exception {
+        var classPath = Jvm.originOf(BlockingTaskExecutor.class) + File.pathSeparator + Jvm.originOf(program);
+        var command = new ArrayList<>(jvmOptions);
+        command.addAll(List.of("-cp", classPath, ChildProgram.class.getName(), program.getName(), mode.name()));
+        command.addAll(List.of(arguments));
+        var jdk = new Jdk(Runtime.version().feature(), Path.of(System.getProperty("java.home")));
+        assertThat(jdk.run("java", command)).contains(ChildProgram.PASSED);
     }
 
     static void assertBalanced(DomainStats stats) {

@@ -5,15 +5,15 @@ import static io.shenyu.executor.ExecutionMode.VIRTUAL;
 import static io.shenyu.executor.contract.Outcomes.await;
 import static io.shenyu.executor.contract.Outcomes.eventually;
 import static io.shenyu.executor.contract.Outcomes.timeoutOf;
-import static java.lang.invoke.MethodHandles.Lookup.ClassOption.NESTMATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskContext;
-import java.lang.invoke.MethodHandles;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -27,8 +27,6 @@ class PinningIT extends Contract {
 
     private static final int CARRIERS = Integer.getInteger(
             "jdk.virtualThreadScheduler.parallelism", Runtime.getRuntime().availableProcessors());
-
-    private static final ThreadLocal<Gate> PINNED_AT = new ThreadLocal<>();
 
     @Test
     void deadlinesAreEnforcedAndDeliveredWhileEveryCarrierIsPinned() {
@@ -80,6 +78,13 @@ class PinningIT extends Contract {
         }
     }
 
+    @Test
+    void nobodyQueuesBehindAVirtualThreadThatCannotGetItsCarrierBack() throws Exception {
+        runInChildJvm(
+                List.of("-Djdk.virtualThreadScheduler.parallelism=1", "-Djdk.virtualThreadScheduler.maxPoolSize=1"),
+                PinnedWaiter.class);
+    }
+
     private BlockingTaskExecutor executorWithAVirtualDomain() {
         return build(builder()
                 .shutdownGracePeriod(Duration.ZERO)
@@ -101,34 +106,13 @@ class PinningIT extends Contract {
     private void pinEveryCarrier(Domain virtual) {
         var gate = gate();
         for (int i = 0; i < CARRIERS; i++) {
-            virtual.submit(() -> {
-                PINNED_AT.set(gate);
-                try (var classFile = PinningIT.class.getResourceAsStream("PinningIT$Pin.class")) {
-                    return MethodHandles.lookup().defineHiddenClass(classFile.readAllBytes(), true, NESTMATE);
-                }
-            });
+            virtual.submit(Executors.callable(() -> Pin.during(gate::pass)));
         }
         // Java 21 can fail to wake an idle carrier when another pins. A submission from a new thread wakes it.
         Outcomes.eventually(() -> {
-            await(Outcomes.inBackground(PinningIT::startAVirtualThread));
+            await(Outcomes.inBackground(
+                    () -> Jvm.virtualThreads().newThread(() -> {}).start()));
             assertThat(gate.arrivals()).isEqualTo(CARRIERS);
         });
-    }
-
-    private static void startAVirtualThread() {
-        try {
-            Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, (Runnable) () -> {});
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.getMessage(), e);
-        }
-    }
-
-    /** Blocking in a class initializer pins on every JDK; a monitor stopped doing so in 24. Each carrier gets a copy. */
-    static final class Pin {
-        static {
-            PINNED_AT.get().pass();
-        }
-
-        private Pin() {}
     }
 }
