@@ -6,6 +6,10 @@ import io.shenyu.executor.Domain;
 @FunctionalInterface
 public interface BlockingDomainCustomizer {
 
-    /** Changes the settings of one domain, such as those that no property can express. */
+    /**
+     * Changes the settings of one domain, such as those that no property can express.
+     *
+     * @param name the domain's {@linkplain Domain#name() name}, which is {@code backend-a} if a file says {@code backendA}
+     */
     void customize(String name, Domain.Builder domain);
 }

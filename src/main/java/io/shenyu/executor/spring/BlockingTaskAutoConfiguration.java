@@ -12,10 +12,11 @@ import io.shenyu.executor.spring.configuration.ExecutorFactory;
 import io.shenyu.executor.spring.configuration.InvalidSettingException;
 import io.shenyu.executor.spring.configuration.OnBlockingPropertiesCondition;
 import io.shenyu.executor.spring.configuration.Settings;
+import io.shenyu.executor.spring.configuration.Spelling;
 import io.shenyu.executor.spring.web.WebFluxConfiguration;
 import io.shenyu.executor.spring.web.WebMvcConfiguration;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.springframework.beans.factory.ObjectProvider;
@@ -25,7 +26,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
-import org.springframework.core.env.Environment;
 
 /**
  * Provides a {@link BlockingTaskExecutor} and {@link BlockingPlugins} once a property under {@code
@@ -42,29 +42,23 @@ import org.springframework.core.env.Environment;
 public final class BlockingTaskAutoConfiguration {
     BlockingTaskAutoConfiguration() {}
 
-    @Bean
-    Settings blockingTaskSettings(Environment environment) {
-        return new Settings(environment);
-    }
-
     /** Not lazy even in a lazy application, where an unknown plugin would otherwise fail a request, not the start. */
     @Bean
     @Lazy(false)
     BlockingPlugins blockingPlugins(Settings settings, BlockingTaskExecutor executor) {
-        Map<String, Domain> domains = new LinkedHashMap<>();
-        executor.domains().forEach(domain -> domains.put(domain.name(), domain));
+        List<String> names = executor.domains().stream().map(Domain::name).toList();
+        List<Domain> listed = new ArrayList<>();
         for (String plugin : settings.plugins()) {
-            if (!domains.containsKey(plugin)) {
-                Set<String> choices = new TreeSet<>(domains.keySet());
+            listed.add(executor.domain(Spelling.match(plugin, names).orElseThrow(() -> {
+                Set<String> choices = new TreeSet<>(names);
                 choices.add(ExecutorFactory.DUBBO);
-                throw InvalidSettingException.unknownDomain(
+                return InvalidSettingException.unknownDomain(
                         PREFIX + ".plugins lists '" + plugin + "', which is neither a domain nor dubbo.",
                         plugin,
                         choices);
-            }
+            })));
         }
-        domains.keySet().retainAll(settings.plugins());
-        return new BlockingPlugins(domains);
+        return new BlockingPlugins(listed);
     }
 
     /** Adds the listeners late, so that they may themselves depend on the executor. */

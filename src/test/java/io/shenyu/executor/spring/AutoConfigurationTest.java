@@ -60,12 +60,17 @@ class AutoConfigurationTest {
                       task-timeout: 3s
                       shutdown-grace-period: 30s
                 """;
-        with().withInitializer(yaml(block)).run(written -> {
-            assertThat(written.getBean(BlockingTaskExecutor.class).domains()).isEmpty();
-            with("plugins=")
-                    .run(defaults -> assertThat(defaults.getBean(Settings.class).properties())
-                            .isEqualTo(written.getBean(Settings.class).properties()));
-        });
+        with("domains.orders=")
+                .withInitializer(yaml(block))
+                .run(written -> with("domains.orders=").run(defaults -> {
+                    assertThat(defaults.getBean(Settings.class).properties())
+                            .isEqualTo(written.getBean(Settings.class).properties());
+                    var expected = written.getBean(BlockingTaskExecutor.class);
+                    var actual = defaults.getBean(BlockingTaskExecutor.class);
+                    assertThat(actual.resolution().requested())
+                            .isEqualTo(expected.resolution().requested());
+                    assertThat(limits(actual.domain("orders"))).isEqualTo(limits(expected.domain("orders")));
+                }));
     }
 
     @Test
@@ -104,11 +109,13 @@ class AutoConfigurationTest {
         "dubbo, plugins=dubbo, false",
         "dubbo, domains.dubbo.max-concurrency=1, false",
         "dubbo, domains.dubbo.interrupt-on-cancel=true, true",
+        "dubbo, interrupt-on-cancel=true, false",
+        "orders, interrupt-on-cancel=false, false",
         "orders, domains.orders.max-concurrency=1, true",
         "orders, domains.orders.interrupt-on-cancel=false, false"
     })
     void onlyDubboIsSparedTheInterruptByDefault(String domain, String property, boolean interrupted) {
-        with(property).run(context -> {
+        with(property, "domains." + domain + "=").run(context -> {
             var started = new CountDownLatch(1);
             var sawInterrupt = new CompletableFuture<Boolean>();
             var task = context.getBean(BlockingTaskExecutor.class).submit(domain, () -> {
@@ -132,11 +139,12 @@ class AutoConfigurationTest {
     @ParameterizedTest
     @CsvSource({
         "plugins=dubbo, 67108864",
+        "max-retained-bytes=1MB, 1048576",
         "domains.dubbo.max-concurrency=1, 67108864",
         "domains.dubbo.max-retained-bytes=1GB, 1073741824"
     })
     void dubboHasAFiniteByteBudgetByDefault(String property, long bytes) {
-        with(property)
+        with(property, "plugins=dubbo")
                 .run(context -> assertThat(context.getBean(BlockingTaskExecutor.class)
                                 .domain("dubbo")
                                 .maxRetainedBytes())

@@ -13,21 +13,36 @@ import io.shenyu.executor.Domain;
 import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.spring.configuration.InvalidSettingException;
 import io.shenyu.executor.spring.configuration.InvalidSettingFailureAnalyzer;
+import io.shenyu.executor.spring.configuration.SupportedVersions;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
+import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.boot.env.ConfigTreePropertySource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.CompositePropertySource;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** Each form gives the result of the clean one, or a failure analysis that names the fix. */
 class ConfigurationAsTypedTest {
@@ -80,14 +95,26 @@ class ConfigurationAsTypedTest {
             diagnostics.pining-monitor: true         | pining-monitor                | 'diagnostics.pinning-monitor'?
             diagnostics: true                        | blocking.diagnostics          | Put keys under it
             domains: orders                          | blocking.domains              | Put keys under it
-            domains: [orders]                        | blocking.domains.0            | lower-case letters
+            domains: [orders]                        | blocking.domains[0]           | a key under domains
             domains.orders: 8                        | domains.orders                | Put keys under it
             domains.orders.max-concurency: 1         | orders.max-concurency         | Did you mean 'max-concurrency'?
             domains.orders.fallback: fail            | orders.fallback               | interrupt-on-cancel
             domains.orders.max-concurrency: 0        | orders.max-concurrency        | at least 1
             domains.orders.max-retained-bytes: 4 gigs | orders.max-retained-bytes    | 64MB
             domains.orders.shed-late-tasks: maybe    | orders.shed-late-tasks        | true or false
-            domains.Orders_DB.mode: virtual          | Orders_DB                     | lower-case letters
+            domains.3ds.mode: virtual                | 3ds                           | begins with a letter
+            domains.café.mode: virtual               | café                          | ASCII letters
+            domains.orders: {mode: virtual, pool.max-concurrency: 1} | 'orders-pool' beside 'orders' | Correct its name
+            domains.orders: {mode: virtual, max-concurency: ''}      | orders.max-concurency | Correct its name
+            domains.orders.max-retained-bytes: 64    | '64'                          | 64MB, 64KB or 64B
+            max-retained-bytes: 0                    | blocking.max-retained-bytes   | left out for no limit
+            task-timeout: 0                          | '0'                           | a long time such as 365d
+            task-timeout: -1                         | '-1'                          | a long time such as 365d
+            task-timeout: none                       | 'none'                        | a long time such as 365d
+            domains.orders.task-timeout: 0           | orders.task-timeout           | a long time such as 365d
+            task-timeout: 1s, taskTimeout: 2s        | blocking.taskTimeout          | Remove one
+            max_concurrency: 1, max-concurrency: 2   | two values                    | Remove one
+            domains: {aB.mode: virtual, a_b.mode: platform} | two values             | Remove one
             domains: {orders-db: {}, ordersdb: {}}   | beside 'orders-db'            | rename one domain
             plugins: [dubo]                          | lists 'dubo'                  | Did you mean 'dubbo'?
             plugins: [order], domains.orders: {}     | lists 'order'                 | Did you mean 'orders'?
@@ -110,8 +137,151 @@ class ConfigurationAsTypedTest {
         assertFails(
                 with().withPropertyValues("shenyu.executor.blocking.mode=virtual"),
                 "shenyu.executor.blocking.mode",
-                "Begin it with shenyu.execution.blocking.");
+                "shenyu.execution.blocking.mode.");
         assertFails(with().withSystemProperties("shenyu.execution.blocking.mod=virtual"), "blocking.mod", "'mode'?");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "shenyu.execution.domains.orders.task-timeout, shenyu.execution.blocking.domains.orders.task-timeout",
+        "shenyu.execution.max-concurrency, shenyu.execution.blocking.max-concurrency",
+        "shenyu.executor.mode, shenyu.execution.blocking.mode",
+        "shenyu.blocking.plugins, shenyu.execution.blocking.plugins",
+        "shenyu.blocking.execution.mode, shenyu.execution.blocking.mode",
+        "shenyu.domains.orders.mode, shenyu.execution.blocking.domains.orders.mode",
+        "spring.shenyu.execution.blocking.mode, shenyu.execution.blocking.mode",
+        "SHENYU_BLOCKING_MAX_CONCURRENCY, SHENYU_EXECUTION_BLOCKING_MAX_CONCURRENCY",
+        "SHENYU_BLOCKING_DOMAINS_ORDERS_MODE, SHENYU_EXECUTION_BLOCKING_DOMAINS_ORDERS_MODE"
+    })
+    void aKeyAtTheWrongDepthIsRefusedWithTheRightOne(String typed, String right) {
+        assertFails(with().withPropertyValues(typed + "=1"), typed, right);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "shenyu.fallback.enabled",
+                "shenyu.plugins",
+                "shenyu.domains.admin",
+                "shenyu.execution.carrier.domains",
+                "SHENYU_EXECUTOR_SERVICE_HOST",
+                "SHENYU_BLOCKING_PORT",
+                "OTHER_SHENYU_EXECUTION_BLOCKING_MODE",
+                "management.metrics.enable.shenyu.blocking.submitted",
+                "spring.task.execution.mode"
+            })
+    void aKeyThatOnlyResemblesOursIsLeftAlone(String key) {
+        with().withPropertyValues(key + "=1")
+                .run(context -> assertThat(context).hasNotFailed().doesNotHaveBean(BlockingTaskExecutor.class));
+    }
+
+    @Test
+    void aVariableOfAnyNameMayFillAPlaceholder() {
+        inYaml("domains.orders.max-concurrency: '${SHENYU_BLOCKING_MAX_CONCURRENCY:1}'")
+                .withInitializer(variables(Map.of("SHENYU_BLOCKING_MAX_CONCURRENCY", "9")))
+                .run(context -> assertSlots(context, tuple("orders", 9)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "backendA, backend-a", "orders_db, orders-db", "orders.db, orders-db", "[orders.db], orders-db",
+        "Orders_DB, orders-db", "ordersDB, orders-db", "ORDERS, orders", "orders-mode, orders-mode"
+    })
+    void oneNameWorksInEverySpelling(String typed, String name) {
+        String variable = VARIABLE + "DOMAINS_" + name.replace("-", "").toUpperCase(Locale.ROOT) + "_MAXCONCURRENCY";
+        inYaml("plugins: ['" + typed + "'], domains: {'" + typed + "': {max-pending-tasks: 2}}")
+                .withInitializer(variables(Map.of(variable, "9")))
+                .run(context -> {
+                    assertSlots(context, tuple(name, 9));
+                    Domain domain = context.getBean(BlockingTaskExecutor.class).domain(typed);
+                    assertThat(domain.maxPendingTasks()).isEqualTo(2);
+                    assertThat(context.getBean(BlockingPlugins.class).domain(typed))
+                            .containsSame(domain);
+                });
+        inYaml("domains: {'" + typed + "': }").run(context -> assertSlots(context, tuple(name, 64)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"springCloud, spring-cloud", "spring-cloud, spring-cloud", "springcloud, springCloud"})
+    void aPluginIsMovedHoweverItIsSpelt(String listed, String domain) {
+        with("plugins=" + listed, "domains." + domain + "=")
+                .run(context -> assertThat(context.getBean(BlockingPlugins.class)
+                                .domain("springCloud")
+                                .map(Domain::name))
+                        .contains("spring-cloud"));
+    }
+
+    @Test
+    void anOverrideInAnotherSpellingKeepsTheDomainsName() {
+        with("domains.ordersdb.max-concurrency=9")
+                .withInitializer(yaml(ORDERS_DB))
+                .run(context -> assertSlots(context, tuple("orders-db", 9)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                VARIABLE + "DOMAINS_ORDERS_DB_MAX_CONCURRENCY",
+                "SHENYU/EXECUTION/BLOCKING/DOMAINS/ORDERSDB/MAX_CONCURRENCY",
+                "shenyu.execution.blocking.domains.orders-db.max-concurrency"
+            })
+    void aConfigTreeIsReadInEitherStyle(String file, @TempDir Path tree) throws Exception {
+        Files.createDirectories(tree.resolve(file).getParent());
+        Files.writeString(tree.resolve(file), "9\r\n");
+        with().withInitializer(yaml(ORDERS_DB))
+                .withInitializer(first(new ConfigTreePropertySource("tree", tree)))
+                .run(context -> assertSlots(context, tuple("orders-db", 9)));
+    }
+
+    @Test
+    void aSourceThatCannotListItsKeysIsAsked() {
+        var unlisted = new PropertySource<>("unlisted") {
+            @Override
+            public Object getProperty(String name) {
+                return name.equals("shenyu.execution.blocking.domains.orders-db.max-concurrency") ? "9" : null;
+            }
+        };
+        with().withInitializer(yaml(ORDERS_DB))
+                .withInitializer(first(unlisted))
+                .run(context -> assertSlots(context, tuple("orders-db", 9)));
+    }
+
+    @Test
+    void theFilesOfAConfigServerOverrideEachOther() {
+        var files = new CompositePropertySource("server");
+        files.addPropertySource(new MapPropertySource("prod", Map.of("shenyu.execution.blocking.maxConcurrency", 9)));
+        files.addPropertySource(new MapPropertySource("base", Map.of("shenyu.execution.blocking.max-concurrency", 1)));
+        with("domains.orders=").withInitializer(first(files)).run(context -> assertSlots(context, tuple("orders", 9)));
+    }
+
+    @Test
+    void theApplicationsPrefixForVariablesIsKept() {
+        var environment = new StandardEnvironment();
+        String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+        environment
+                .getPropertySources()
+                .replace(
+                        name,
+                        new SystemEnvironmentPropertySource(
+                                name,
+                                Map.of(
+                                        "APP_" + VARIABLE + "DOMAINS_ORDERS_MAXCONCURRENCY",
+                                        "9",
+                                        VARIABLE + "DOMAINS_OTHER_MAXCONCURRENCY",
+                                        "1")));
+        try (var context = Applications.application(WebApplicationType.NONE, OnlyOurs.class)
+                .environment(environment)
+                .environmentPrefix("app")
+                .run()) {
+            assertSlots(context, tuple("orders", 9));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3.1.12, 6.0.21", "2.7.18, 5.3.31", "3.3.1, 5.3.39", "2.3.0.RELEASE,"})
+    void anOldSpringIsRefusedWithTheVersionsNeeded(String boot, String framework) {
+        assertThatThrownBy(() -> SupportedVersions.check(boot, framework))
+                .hasMessageContainingAll("needs Spring Boot 3.3", "Framework 6.1", boot);
     }
 
     @Test
@@ -160,9 +330,9 @@ class ConfigurationAsTypedTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            DOMAINS_ORDERDB_MAXCONCURRENCY    | beside 'orders-db'   | Correct the variable's name
-            DOMAINS_ORDERS_MAXCONCURRENCY     | beside 'orders-db'   | Correct the variable's name
-            DOMAINS_DB_MAXCONCURRENCY         | beside 'orders-db'   | Correct the variable's name
+            DOMAINS_ORDERDB_MAXCONCURRENCY    | beside 'orders-db'   | Correct its name
+            DOMAINS_ORDERS_MAXCONCURRENCY     | beside 'orders-db'   | Correct its name
+            DOMAINS_DB_MAXCONCURRENCY         | beside 'orders-db'   | Correct its name
             DOMAINS_ORDERS_DB_MAXCONCURENCY   | ORDERS_DB_MAXCONCURENCY | max-concurrency
             DOMAINS_ORDERSDB                  | DOMAINS_ORDERSDB     | max-concurrency
             MAX_CONCURENCY                    | MAX_CONCURENCY       | Did you mean 'max-concurrency'?
@@ -220,6 +390,16 @@ class ConfigurationAsTypedTest {
                         .isEmpty());
     }
 
+    private static void assertSlots(ApplicationContext context, Tuple nameAndSlots) {
+        assertThat(context.getBean(BlockingTaskExecutor.class).domains())
+                .extracting(Domain::name, Domain::maxConcurrency)
+                .containsExactly(nameAndSlots);
+    }
+
+    private static ApplicationContextInitializer<ConfigurableApplicationContext> first(PropertySource<?> source) {
+        return context -> context.getEnvironment().getPropertySources().addFirst(source);
+    }
+
     private static ApplicationContextRunner inYaml(String flowYaml) {
         return with().withInitializer(yaml("shenyu.execution.blocking: {" + flowYaml + "}"));
     }
@@ -236,7 +416,7 @@ class ConfigurationAsTypedTest {
                     .as("analysis of %s", context.getStartupFailure())
                     .isNotNull();
             assertThat(analysis.getDescription()).contains(problem);
-            assertThat(analysis.getAction()).contains(fix);
+            assertThat(analysis.getAction()).contains(fix).doesNotContain("'default'");
         });
     }
 

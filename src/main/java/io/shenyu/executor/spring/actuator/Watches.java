@@ -23,6 +23,7 @@ public final class Watches implements AutoCloseable {
         monitor = wanted.pinningMonitor()
                 ? settings.blame(
                         "diagnostics.pinning-threshold",
+                        "zero or more",
                         () -> PinningMonitor.start(executor, wanted.pinningThreshold(), listeners))
                 : null;
         watchdog = wanted.starvationWatchdog() ? StarvationWatchdog.start(executor) : null;

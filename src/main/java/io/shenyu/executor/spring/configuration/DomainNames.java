@@ -3,76 +3,143 @@ package io.shenyu.executor.spring.configuration;
 import static io.shenyu.executor.spring.configuration.BlockingTaskProperties.PREFIX;
 
 import io.shenyu.executor.BlockingTaskExecutor;
+import io.shenyu.executor.spring.configuration.Keys.Key;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
- * Decides which domain a key belongs to. An environment variable cannot spell a hyphen, so Boot by itself would answer
- * {@code ..._DOMAINS_ORDERSDB_...} with a domain {@code ordersdb} beside {@code orders-db}.
+ * Decides which domain a key belongs to. Like Boot, it takes names with the same letters and digits for one name. By
+ * itself, though, Boot would bind {@code orders-db} and {@code ORDERSDB} as two entries of the map.
  */
 final class DomainNames {
     private final List<String> plugins;
-    private final Set<String> names = new LinkedHashSet<>();
-    private final Map<String, TypedProperty> knownOnlyFromVariables = new LinkedHashMap<>();
+
+    /** Each domain's name, and the property that gave it. */
+    private final Map<String, Mention> names = new LinkedHashMap<>();
 
     DomainNames(List<String> plugins) {
         this.plugins = plugins;
     }
 
     Set<String> all() {
-        return names;
+        return names.keySet();
     }
 
-    /** Declares a domain whose name was spelt out. These come before any {@link #reach}. */
-    String declare(String name, TypedProperty property) {
-        try {
-            BlockingTaskExecutor.builder().domain(name, domain -> {});
-        } catch (IllegalArgumentException e) {
-            throw new InvalidSettingException(
-                    "The property " + property.describe() + " names an invalid domain.",
-                    "Use lower-case letters, digits and hyphens: the " + e.getMessage() + ".",
-                    e);
+    /** Finds the key of each property under {@code domains}. They come with the strongest source first. */
+    void resolve(List<TypedProperty> properties, BiConsumer<TypedProperty, Key> resolved) {
+        // The weakest source spells a name, so that an override does not rename the domain's meters.
+        var sources = properties.stream().map(TypedProperty::source).distinct().toList();
+        List<Mention> mentions = properties.stream()
+                .map(property -> Mention.of(property.after(1)))
+                .sorted(Comparator.comparingInt(Mention::vagueness)
+                        .thenComparingInt(
+                                mention -> -sources.indexOf(mention.property().source())))
+                .toList();
+        for (Mention mention : mentions) {
+            mentions.forEach(mention::checkIsNoTwinOf);
+            String under = "domains." + nameOf(mention);
+            resolved.accept(
+                    mention.property(),
+                    mention.key()
+                            .map(key -> new Key(under + "." + key.name(), key.type()))
+                            .orElseGet(() -> new Key(under, DomainProperties.class)));
         }
-        String twin = Spelling.match(name, names).orElse(name);
-        if (!twin.equals(name)) {
-            throw new InvalidSettingException(
-                    "The property " + property.describe() + " declares the domain '" + name + "' beside '" + twin
-                            + "', and Spring Boot cannot tell the two apart.",
-                    "Spell the name the same way everywhere, or rename one domain.");
-        }
-        names.add(name);
-        return name;
     }
 
-    /** Returns the domain that an environment variable's words stand for, declaring it if nothing else has. */
-    String reach(List<String> words, TypedProperty variable) {
-        String name = String.join("-", words);
-        Optional<String> known = Spelling.match(name, names).or(() -> Spelling.match(name, plugins));
-        if (known.isEmpty()) {
-            knownOnlyFromVariables.put(name, variable);
-        }
-        return declare(known.orElse(name), variable);
-    }
-
-    /** Refuses a domain that only a variable declares if it looks meant for another, such as a customizer's. */
+    /** Refuses a domain that was never spelt out if it looks meant for another, such as a customizer's. */
     void checkNoneIsStray(List<String> registered) {
+        List<String> vague = names.keySet().stream().filter(this::isOnlyGuessed).toList();
         List<String> others = new ArrayList<>(registered);
-        others.removeAll(knownOnlyFromVariables.keySet());
-        knownOnlyFromVariables.forEach((name, variable) -> Spelling.meant(name, others)
+        others.removeAll(vague);
+        names.forEach((name, mention) -> Spelling.meant(name, others)
+                .filter(meant -> vague.contains(name))
                 .ifPresent(meant -> {
                     throw new InvalidSettingException(
-                            "The property " + variable.describe() + " would create a domain '" + name + "' beside '"
-                                    + meant + "'.",
-                            (names.contains(meant) || plugins.contains(meant)
-                                            ? "Correct the variable's name if it is meant for '" + meant + "'."
+                            "The property " + mention.property().describe() + " would create a domain '" + name
+                                    + "' beside '" + meant + "'.",
+                            (names.containsKey(meant)
+                                                    || Spelling.match(meant, plugins)
+                                                            .isPresent()
+                                            ? "Correct its name if it is meant for '" + meant + "'."
                                             : "Properties cannot change '" + meant + "', which a customizer registers.")
                                     + " If you want a second domain, declare " + PREFIX + ".domains." + name
                                     + " in a file.");
                 }));
+    }
+
+    private boolean isOnlyGuessed(String name) {
+        Mention mention = names.get(name);
+        return mention != null
+                && mention.vagueness() > 0
+                && Spelling.match(name, plugins).isEmpty();
+    }
+
+    private String nameOf(Mention mention) {
+        String own = mention.name();
+        try {
+            BlockingTaskExecutor.builder().domain(own, domain -> {});
+        } catch (IllegalArgumentException e) {
+            throw new InvalidSettingException(
+                    "The property " + mention.property().describe() + " names an invalid domain.",
+                    "Write the name as a key under domains. It begins with a letter, and has at most 63 ASCII letters,"
+                            + " digits and hyphens.",
+                    e);
+        }
+        String name = Spelling.match(own, names.keySet())
+                .or(() -> Spelling.match(own, plugins)
+                        .filter(plugin -> mention.property().isVariable())
+                        .map(Spelling::dashed))
+                .orElse(own);
+        names.putIfAbsent(name, mention);
+        return name;
+    }
+
+    /** A property under {@code domains}: a name of one or more words, and then a key unless it only declares one. */
+    private record Mention(TypedProperty property, int nameLength, String name, Optional<Key> key) {
+
+        static Mention of(TypedProperty property) {
+            List<String> words = property.words();
+            OptionalInt keyStart = Keys.OF_DOMAIN.startAfterName(words);
+            if (keyStart.isEmpty()
+                    && (words.size() > 1 || property.isVariable())
+                    && !property.text().isBlank()) {
+                throw Keys.OF_DOMAIN.unknown(property.after(1));
+            }
+            int length = keyStart.orElse(words.size());
+            return new Mention(
+                    property,
+                    length,
+                    Spelling.dashed(String.join("-", words.subList(0, length))),
+                    Keys.OF_DOMAIN.find(property.after(length).words()));
+        }
+
+        /**
+         * Returns 0 if the name is spelt out. A variable hides its hyphens, though {@code ORDERS_DB} shows more than
+         * {@code ORDERSDB}, and {@code orders.db} may be a slip of the indent.
+         */
+        int vagueness() {
+            return property.isVariable() || nameLength > 1 ? Integer.MAX_VALUE - nameLength : 0;
+        }
+
+        /** In one file, {@code shard-1-1} and {@code shard-11} may well be meant as two domains. */
+        void checkIsNoTwinOf(Mention other) {
+            if (!property.isVariable()
+                    && !other.property.isVariable()
+                    && property.source().equals(other.property.source())
+                    && !name.equals(other.name)
+                    && Spelling.bare(name).equals(Spelling.bare(other.name))) {
+                throw new InvalidSettingException(
+                        "The property " + other.property.describe() + " declares the domain '" + other.name
+                                + "' beside '" + name + "', and Spring Boot cannot tell the two apart.",
+                        "Spell the name the same way throughout the file, or rename one domain.");
+            }
+        }
     }
 }

@@ -5,6 +5,7 @@ import io.shenyu.executor.ContextPropagator;
 import io.shenyu.executor.spring.BlockingDomainCustomizer;
 import io.shenyu.executor.spring.BlockingTaskExecutorCustomizer;
 import java.time.Duration;
+import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -22,6 +23,12 @@ public final class ExecutorConfiguration {
     private static final Duration SPRINGS_PHASE_TIMEOUT = Duration.ofSeconds(30);
 
     ExecutorConfiguration() {}
+
+    @Bean
+    @RegisterReflectionForBinding({BlockingTaskProperties.class, DomainProperties.class})
+    Settings blockingTaskSettings(Environment environment) {
+        return new Settings(environment);
+    }
 
     @Bean
     @ConditionalOnMissingBean(BlockingTaskExecutor.class)

@@ -5,11 +5,11 @@ import static io.shenyu.executor.spring.configuration.BlockingTaskProperties.PRE
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.spring.BlockingDomainCustomizer;
-import io.shenyu.executor.spring.configuration.BlockingTaskProperties.DomainProperties;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -36,11 +36,12 @@ public final class ExecutorFactory {
             Duration phaseTimeout,
             List<BlockingDomainCustomizer> domainCustomizers,
             Consumer<BlockingTaskExecutor.Builder> customizers) {
-        var builder = BlockingTaskExecutor.builder().mode(properties.mode()).fallback(properties.fallback());
-        settings.apply(
+        var builder = BlockingTaskExecutor.builder().fallback(properties.fallback());
+        Optional.ofNullable(settings.defaults().mode()).ifPresent(builder::mode);
+        settings.blame(
                 "shutdown-grace-period",
-                properties.shutdownGracePeriod(),
-                period -> builder.shutdownGracePeriod(fit(period, phaseTimeout)));
+                "zero or more",
+                () -> builder.shutdownGracePeriod(fit(properties.shutdownGracePeriod(), phaseTimeout)));
         // The defaults must be valid even while no domain takes them.
         BlockingTaskExecutor.builder().domain("default", this::applyDefaults);
         for (String name : domainNames()) {
@@ -72,36 +73,35 @@ public final class ExecutorFactory {
 
     private Set<String> domainNames() {
         Set<String> names = new LinkedHashSet<>(settings.domainNames().all());
-        if (settings.plugins().contains(DUBBO)) {
+        if (Spelling.match(DUBBO, settings.plugins()).isPresent()
+                && Spelling.match(DUBBO, names).isEmpty()) {
             names.add(DUBBO);
         }
         return names;
     }
 
+    /** The mode is left to the executor, where a customizer can still change it for all domains. */
     private void applyDefaults(Domain.Builder domain) {
-        settings.apply("max-concurrency", properties.maxConcurrency(), domain::maxConcurrency);
-        settings.apply("max-pending-tasks", properties.maxPendingTasks(), domain::maxPendingTasks);
-        settings.apply("task-timeout", properties.taskTimeout(), domain::taskTimeout);
+        DomainKey.ALL.stream()
+                .filter(key -> !key.equals(DomainKey.MODE))
+                .forEach(key -> key.apply(settings.defaults(), "", settings, domain));
     }
 
     private void configure(String name, Domain.Builder domain) {
-        applyDefaults(domain);
         if (name.equals(DUBBO)) {
-            // An interrupt while Dubbo sets up a reference breaks it until the JVM is restarted.
-            domain.interruptOnCancel(false);
             // A gateway's clients choose the size of the bodies that wait here.
             domain.maxRetainedBytes(DUBBO_BYTE_BUDGET.toBytes());
         }
-        DomainProperties own = properties.domains().getOrDefault(name, DomainProperties.UNSET);
-        String under = "domains." + name + ".";
-        settings.apply(under + "max-concurrency", own.maxConcurrency(), domain::maxConcurrency);
-        settings.apply(under + "max-pending-tasks", own.maxPendingTasks(), domain::maxPendingTasks);
-        settings.apply(
-                under + "max-retained-bytes", own.maxRetainedBytes(), size -> domain.maxRetainedBytes(size.toBytes()));
-        settings.apply(under + "task-timeout", own.taskTimeout(), domain::taskTimeout);
-        settings.apply(under + "mode", own.mode(), domain::mode);
-        settings.apply(under + "interrupt-on-cancel", own.interruptOnCancel(), domain::interruptOnCancel);
-        settings.apply(under + "shed-late-tasks", own.shedLateTasks(), domain::shedLateTasks);
+        applyDefaults(domain);
+        if (name.equals(DUBBO)) {
+            // An interrupt while Dubbo sets up a reference breaks it until the JVM is restarted, so no default allows
+            // one.
+            domain.interruptOnCancel(false);
+        }
+        DomainProperties own = properties.domains().get(name);
+        if (own != null) {
+            DomainKey.ALL.forEach(key -> key.apply(own, "domains." + name + ".", settings, domain));
+        }
     }
 
     public static RestartableExecutor start(Supplier<BlockingTaskExecutor> generations) {

@@ -1,5 +1,6 @@
 package io.shenyu.executor.spring.configuration;
 
+import io.shenyu.executor.internal.Quoted;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +16,9 @@ public final class InvalidSettingException extends IllegalArgumentException {
     }
 
     InvalidSettingException(String problem, String fix, @Nullable Throwable cause) {
-        super(oneLine(problem + " " + fix), cause);
-        this.problem = oneLine(problem);
-        this.fix = oneLine(fix);
+        super(Quoted.oneLine(problem + " " + fix), cause);
+        this.problem = Quoted.oneLine(problem);
+        this.fix = Quoted.oneLine(fix);
     }
 
     /** Reports a name that something took for a domain's. */
@@ -25,7 +26,7 @@ public final class InvalidSettingException extends IllegalArgumentException {
         return new InvalidSettingException(
                 problem + " The choices are " + choices + ".",
                 Spelling.suggestion(name, choices) + "Correct the name, or declare the domain under "
-                        + BlockingTaskProperties.PREFIX + ".domains." + name
+                        + BlockingTaskProperties.PREFIX + ".domains." + Spelling.dashed(name)
                         + " (with no value if it has no settings: Boot 3.5 drops a {}).");
     }
 
@@ -35,10 +36,5 @@ public final class InvalidSettingException extends IllegalArgumentException {
 
     String fix() {
         return fix;
-    }
-
-    /** Both texts quote what the user typed, which must not forge a line of the log. */
-    private static String oneLine(String text) {
-        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
     }
 }

@@ -62,6 +62,9 @@ public final class RestartableExecutor implements BlockingTaskExecutor, SmartLif
     public Domain domain(String name) {
         Domain domain = domains.get(requireNonNull(name, "domain name must not be null"));
         if (domain == null) {
+            domain = Spelling.match(name, domains.keySet()).map(domains::get).orElse(null);
+        }
+        if (domain == null) {
             throw InvalidSettingException.unknownDomain(
                     "The domain '" + name + "' is unknown.", name, domains.keySet());
         }

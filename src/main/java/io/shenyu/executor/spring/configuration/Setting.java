@@ -14,7 +14,7 @@ import org.springframework.util.unit.DataSize;
  *
  * @param key canonical, and relative to the prefix
  */
-record Setting(String key, Class<?> type, TypedProperty typed) {
+record Setting(String key, Class<?> type, String value, TypedProperty typed) {
 
     /** Returns whether the key only heads others, as {@code domains} does. */
     boolean isSection() {
@@ -23,15 +23,21 @@ record Setting(String key, Class<?> type, TypedProperty typed) {
 
     /** Refuses the values that Boot would bind without complaint, but not as they were meant. */
     void checkUnambiguous() {
-        String value = typed.value();
+        if (key.endsWith("]") && type != List.class) {
+            throw invalid("Do not write it as a list.", null);
+        }
         if (isSection() && !value.isEmpty()) {
             throw invalid("Put keys under it instead of a value.", null);
         }
         if (!isSection() && type != List.class && value.isEmpty()) {
             throw malformed(null);
         }
-        if (type == Duration.class && value.matches("\\+?[1-9][0-9]{0,2}")) {
+        boolean smallAndBare = value.matches("\\+?0*[1-9][0-9]{0,2}");
+        if (smallAndBare && type == Duration.class) {
             throw invalid("Add the unit: " + value + "s or " + value + "ms.", null);
+        }
+        if (smallAndBare && type == DataSize.class) {
+            throw invalid("Add the unit: " + value + "MB, " + value + "KB or " + value + "B.", null);
         }
     }
 
@@ -40,9 +46,14 @@ record Setting(String key, Class<?> type, TypedProperty typed) {
         return invalid("Set it to " + expectedForm() + ".", cause);
     }
 
-    InvalidSettingException invalid(String fix, @Nullable Throwable cause) {
+    /** Reports a value of the right type that breaks a rule. */
+    InvalidSettingException refused(String rule, Throwable cause) {
+        return invalid("It must be " + rule + ". Set it to " + expectedForm() + ".", cause);
+    }
+
+    private InvalidSettingException invalid(String fix, @Nullable Throwable cause) {
         return new InvalidSettingException(
-                "The value '" + typed.value() + "' of " + typed.describe() + " is invalid.", fix, cause);
+                "The value '" + value + "' of " + typed.describe() + " is invalid.", fix, cause);
     }
 
     private String expectedForm() {
@@ -50,7 +61,8 @@ record Setting(String key, Class<?> type, TypedProperty typed) {
         if (type.isEnum()) {
             return "one of " + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT);
         } else if (type == Duration.class) {
-            return "a whole number and a unit with no space between, such as 3s or 1500ms";
+            return "a whole number and a unit with no space between, such as 3s or 1500ms. No value means"
+                    + " 'never': for that, write a long time such as 365d";
         } else if (type == DataSize.class) {
             return "a whole number and a unit in capitals, such as 512KB or 64MB";
         } else if (boxed == Integer.class) {

@@ -4,20 +4,31 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Compares names the way people mistype them. */
-final class Spelling {
+public final class Spelling {
     private static final int SLIPS = 2;
+    private static final Pattern NOT_BARE = Pattern.compile("[^a-z0-9]");
 
     private Spelling() {}
 
     /** Returns what is left of a name in any of Boot's relaxed forms: its letters and digits, in lower case. */
-    static String bare(String name) {
-        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+    public static String bare(String name) {
+        return NOT_BARE.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
+    }
+
+    /** Returns a name as the core wants it: {@code ordersDb}, {@code orders_db} and {@code orders.db} as orders-db. */
+    static String dashed(String name) {
+        return name.replaceAll("(?<=[a-z])(?=[A-Z])|[_.]", "-").toLowerCase(Locale.ROOT);
+    }
+
+    static String asVariable(String key) {
+        return key.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
     }
 
     /** Returns the candidate that differs from the name only in letter case and separators. */
-    static Optional<String> match(String name, Collection<String> candidates) {
+    public static Optional<String> match(String name, Collection<String> candidates) {
         String bare = bare(name);
         return candidates.stream().filter(other -> bare(other).equals(bare)).findFirst();
     }

@@ -1,77 +1,64 @@
 package io.shenyu.executor.spring.configuration;
 
-import static io.shenyu.executor.spring.configuration.BlockingTaskProperties.PREFIX;
-
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.stream.IntStream;
-import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
-import org.springframework.boot.context.properties.source.ConfigurationProperty;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
-import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
-import org.springframework.core.env.SystemEnvironmentPropertySource;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.springframework.boot.origin.Origin;
+import org.springframework.boot.origin.OriginLookup;
+import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.util.StringUtils;
 
 /**
- * One of our properties as the user typed it, before anyone has decided what it means.
+ * A property as the user typed it. Boot's own view of a source would hide a second spelling of a key, and would not
+ * split a variable's name that is not in the environment.
  *
- * @param words the parts of the key that follow the prefix
- * @param value as text, so that a YAML {@code 1.5} is refused where Boot would round it to an integer
- * @param fromVariable whether it is an environment variable, whose underscores may stand for dots or for hyphens
+ * @param words the parts of the name that are still to be understood
  */
-record TypedProperty(ConfigurationProperty property, List<String> words, String value, boolean fromVariable) {
-    private static final int PREFIX_WORDS = 3;
+record TypedProperty(EnumerablePropertySource<?> source, String name, List<String> words) {
+    private static final Pattern DOTTED_WORD = Pattern.compile("(?<=\\[)[^\\]]+|[^.\\[\\]]+");
+    private static final Pattern VARIABLE_WORD = Pattern.compile("[^-_\\[\\]]+");
 
-    /** Returns the properties of one source that are under our prefix, or under a misspelling of it. */
-    static List<TypedProperty> allIn(ConfigurationPropertySource source, PlaceholdersResolver placeholders) {
-        List<TypedProperty> found = new ArrayList<>();
-        if (source instanceof IterableConfigurationPropertySource names) {
-            boolean variables = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
-            for (ConfigurationPropertyName name : names) {
-                ConfigurationProperty property = isOurs(name) ? source.getConfigurationProperty(name) : null;
-                if (property != null) {
-                    String value = String.valueOf(placeholders.resolvePlaceholders(text(property.getValue())));
-                    List<String> words = words(name, PREFIX_WORDS, name.getNumberOfElements());
-                    found.add(new TypedProperty(property, words, value.strip(), variables));
-                }
-            }
-        }
-        return found;
+    /** Returns all of a source's properties. Where the application gave its variables a prefix, only those with it. */
+    static Stream<TypedProperty> allIn(EnumerablePropertySource<?> source) {
+        String prefix =
+                source instanceof OriginLookup<?> lookup && lookup.getPrefix() != null ? lookup.getPrefix() + "_" : "";
+        return Stream.of(source.getPropertyNames())
+                .filter(name -> StringUtils.startsWithIgnoreCase(name, prefix))
+                .map(name -> new TypedProperty(source, name, split(name.substring(prefix.length()))));
     }
 
-    boolean hasExactPrefix() {
-        return Spelling.bare(prefix(property.getName())).equals(Spelling.bare(PREFIX));
+    /** Returns whether it is written like an environment variable, whose underscores stand for dots and for hyphens. */
+    boolean isVariable() {
+        return !name.contains(".");
     }
 
-    /** Returns the key and the place where it was set, for a message. */
-    String describe() {
-        ConfigurationPropertyName name = property.getName();
-        String key = String.join(".", words(name, 0, name.getNumberOfElements()));
-        return "'" + key + "'" + (property.getOrigin() == null ? "" : " (" + property.getOrigin() + ")");
+    TypedProperty after(int wordCount) {
+        return new TypedProperty(source, name, words.subList(wordCount, words.size()));
     }
 
-    private static boolean isOurs(ConfigurationPropertyName name) {
-        return name.getNumberOfElements() >= PREFIX_WORDS && Spelling.nearlySame(prefix(name), PREFIX);
-    }
-
-    private static String prefix(ConfigurationPropertyName name) {
-        return String.join(".", words(name, 0, PREFIX_WORDS));
-    }
-
-    private static List<String> words(ConfigurationPropertyName name, int from, int to) {
-        return IntStream.range(from, to)
-                .mapToObj(index -> name.getElement(index, Form.ORIGINAL))
-                .toList();
-    }
-
-    private static String text(Object value) {
+    /** Returns the value as text, so that a YAML {@code 1.5} is refused where Boot would round it to an integer. */
+    String text() {
+        Object value = source.getProperty(name);
         if (value instanceof Collection<?> items) {
             return StringUtils.collectionToCommaDelimitedString(items);
         }
-        return value instanceof Map<?, ?> map && map.isEmpty() ? "" : value.toString();
+        return value == null || Map.of().equals(value) ? "" : value.toString();
+    }
+
+    /** Returns the name and the place where it was set, for a message. */
+    String describe() {
+        Origin origin = OriginLookup.getOrigin(source, name);
+        return "'" + name + "' (" + (origin == null ? source.getName() : origin) + ")";
+    }
+
+    private static List<String> split(String name) {
+        return (name.contains(".") ? DOTTED_WORD.matcher(name) : VARIABLE_WORD.matcher(name.toLowerCase(Locale.ROOT)))
+                .results()
+                .map(MatchResult::group)
+                .toList();
     }
 }

@@ -4,13 +4,14 @@ import io.netty.channel.nio.NioIoHandler;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.carrier.EventLoopCarrier;
 import io.shenyu.executor.spring.BlockingDomainCustomizer;
+import io.shenyu.executor.spring.configuration.InvalidSettingException;
+import io.shenyu.executor.spring.configuration.Spelling;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.StreamSupport;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.core.env.Environment;
 
 /** Puts the domains that the property lists on the carrier. */
@@ -29,20 +30,23 @@ final class CarriedDomains implements BlockingDomainCustomizer {
     @Override
     public void customize(String name, Domain.Builder domain) {
         declared.add(name);
-        if (listed.contains(name)) {
+        if (isListed(name)) {
             domain.virtualThreads(carrier);
         }
+    }
+
+    private boolean isListed(String name) {
+        return Spelling.match(name, listed).isPresent();
     }
 
     /** Call once the executor has been built. */
     void checkAllAreDeclared() {
         for (String name : listed) {
-            if (!declared.contains(name)) {
-                throw new InvalidConfigurationPropertyValueException(
-                        CarrierProperties.DOMAINS,
-                        name.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?"), // it must not forge a line of the log
-                        "No such domain is declared under shenyu.execution.blocking. The choices are " + declared
-                                + ".");
+            if (Spelling.match(name, declared).isEmpty()) {
+                throw InvalidSettingException.unknownDomain(
+                        CarrierProperties.DOMAINS + " lists '" + name + "', which no property declares as a domain.",
+                        name,
+                        declared);
             }
         }
     }
@@ -54,7 +58,8 @@ final class CarriedDomains implements BlockingDomainCustomizer {
                     StreamSupport.stream(carrier.group().spliterator(), false).count();
             String transport =
                     carrier.group().isIoType(NioIoHandler.class) ? "NIO, where it does not pay" : "a native transport";
-            LOG.info("The event-loop carrier runs " + listed + " on " + loops + " loops, over " + transport);
+            LOG.info("The event-loop carrier runs "
+                    + declared.stream().filter(this::isListed).toList() + " on " + loops + " loops, over " + transport);
         }
     }
 }

@@ -3,6 +3,7 @@ package io.shenyu.executor.carrier.spring;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.carrier.EventLoopCarrier;
 import io.shenyu.executor.carrier.reactor.CarrierLoopResources;
+import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -31,6 +32,7 @@ public final class EventLoopCarrierAutoConfiguration {
     }
 
     @Bean
+    @RegisterReflectionForBinding(CarrierProperties.class)
     CarriedDomains carriedDomains(Environment environment, EventLoopCarrier carrier) {
         return new CarriedDomains(environment, carrier);
     }

@@ -36,7 +36,7 @@ class BootTest {
     private static final String ORDERS = "--shenyu.execution.carrier.domains=orders";
 
     @ParameterizedTest
-    @ValueSource(strings = {ORDERS, "--shenyu.execution.carrier.domains[0]= Orders"})
+    @ValueSource(strings = {ORDERS, "--shenyu.execution.carrier.domains[0]= Or_ders"})
     void onePropertyPutsOneDomainOnTheServersLoops(String property) throws Exception {
         EventLoopCarrier carrier;
         try (var context = application().run(property)) {
@@ -80,11 +80,17 @@ class BootTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"shenyu.execution.carrier.domain", "shenyu.execution.carrier.domains.orders"})
+    @ValueSource(
+            strings = {
+                "shenyu.execution.carrier.domain",
+                "shenyu.execution.carrier.domains.orders",
+                "shenyu.carrier.domains",
+                "SHENYU_EXECUTION_CARRIER_DOMAIN"
+            })
     void anUnknownKeyStopsTheStart(String key) {
         assertThatThrownBy(() -> application().run("--" + key + "=orders", "--logging.level.root=off"))
                 .rootCause()
-                .hasMessageContaining("[" + key + "]");
+                .hasMessageContainingAll("'" + key + "'", "is unknown");
     }
 
     @Test

@@ -1,0 +1,29 @@
+package io.shenyu.executor.spring.configuration;
+
+import io.shenyu.executor.ExecutionMode;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The keys of one domain. At the top, the same keys are the default of every domain. A null means that a key is not set.
+ *
+ * @param mode Kind of thread that tasks run on. By default platform.
+ * @param maxConcurrency Number of slots in a domain, by default 64. Never a shared budget.
+ * @param maxPendingTasks Number of tasks that may wait for a slot, by default 128.
+ * @param maxRetainedBytes Limit on the bytes that a domain's queued and running tasks hold. None by default, except 64MB
+ *     in the domain dubbo.
+ * @param taskTimeout Time from submission to the deadline, by default 3s.
+ * @param interruptOnCancel Whether a cancelled task is interrupted. On by default, except in the domain dubbo.
+ * @param shedLateTasks Whether a queued task that can no longer meet its deadline is rejected. Off by default.
+ */
+@ConfigurationProperties(BlockingTaskProperties.PREFIX)
+public record DomainProperties(
+        @Nullable ExecutionMode mode,
+        @Nullable Integer maxConcurrency,
+        @Nullable Integer maxPendingTasks,
+        @Nullable DataSize maxRetainedBytes,
+        @Nullable Duration taskTimeout,
+        @Nullable Boolean interruptOnCancel,
+        @Nullable Boolean shedLateTasks) {}
