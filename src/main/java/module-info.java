@@ -18,6 +18,7 @@ module io.shenyu.executor {
 
     // spring
     requires static jakarta.servlet;
+    requires static spring.aop;
     requires static spring.beans;
     requires static spring.boot;
     requires static spring.boot.actuator;

@@ -71,8 +71,6 @@ class ObservabilityTest {
     @AfterAll
     static void close() {
         context.close();
-        ContextRegistry.getInstance().removeThreadLocalAccessor("tenant");
-        ContextRegistry.getInstance().removeThreadLocalAccessor("secret");
     }
 
     @Test
@@ -108,6 +106,21 @@ class ObservabilityTest {
             TENANT.remove();
             SECRET.remove();
         }
+    }
+
+    @Test
+    void theSharedRegistryGetsOnlyListedAccessorsAndOnlyWhileTheApplicationLives() {
+        var shared = ContextRegistry.getInstance().getThreadLocalAccessors();
+        var before = List.copyOf(shared);
+        var tenant = new Accessor("tenant", new ThreadLocal<>());
+        var region = new Accessor("region", new ThreadLocal<>());
+        var unlisted = new Accessor("unlisted", new ThreadLocal<>());
+        with("context-keys=tenant,region")
+                .withBean("tenant", Accessor.class, () -> tenant)
+                .withBean("region", Accessor.class, () -> region)
+                .withBean("unlisted", Accessor.class, () -> unlisted)
+                .run(second -> assertThat(shared).contains(tenant, region).doesNotContain(unlisted));
+        assertThat(shared).containsExactlyInAnyOrderElementsOf(before);
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.shenyu.executor.spring;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.jayway.jsonpath.JsonPath;
@@ -49,6 +50,7 @@ import org.springframework.web.bind.annotation.RestControllerAdvice;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
 
 /** What a client of a real server sees, the same on both web stacks. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -84,6 +86,11 @@ abstract class WebApplicationContract {
         "/thrown, 503, The service is overloaded",
         "/async, 503, The service is overloaded",
         "/filtered, 503, The service is overloaded",
+        "/retried, 504, The backend did not answer in time",
+        "/zipped, 504, The backend did not answer in time",
+        "/first-with-value, 504, The backend did not answer in time",
+        "/all-rejected, 503, The service is overloaded",
+        "/zipped-with-business, 500, Multiple exceptions",
         "/business, 500, no such order",
         "/wrapped, 500, could not price"
     })
@@ -116,8 +123,13 @@ abstract class WebApplicationContract {
     void aCommittedResponseIsEndedWithoutASecondBody() throws Exception {
         try (Socket socket = request("/advised/stream")) {
             String received = new String(socket.getInputStream().readAllBytes(), US_ASCII);
-            assertThat(received).startsWith("HTTP/1.1 200").contains("first").doesNotContain("advice", "504");
+            assertThat(received).startsWith("HTTP/1.1 200").contains("first").doesNotContain("advice", "504", "status");
         }
+    }
+
+    @Test
+    void aStreamThatFailsDoesNotLookComplete() {
+        assertThatThrownBy(() -> get(context, "/advised/stream").get()).hasCauseInstanceOf(IOException.class);
     }
 
     @Test
@@ -308,6 +320,33 @@ abstract class WebApplicationContract {
         @GetMapping("/wrapped")
         Mono<String> wrapped() {
             return late().onErrorMap(timeout -> new IllegalStateException("could not price", timeout));
+        }
+
+        @GetMapping("/retried")
+        Mono<String> retried() {
+            return late().retryWhen(Retry.backoff(1, Duration.ofMillis(1)));
+        }
+
+        @GetMapping("/zipped")
+        Mono<String> zipped() {
+            return Mono.zipDelayError(late(), value(), retried()).checkpoint().map(Object::toString);
+        }
+
+        @GetMapping("/first-with-value")
+        Mono<String> firstWithValue() {
+            return Mono.firstWithValue(Mono.empty(), late(), zipped());
+        }
+
+        @GetMapping("/all-rejected")
+        Mono<String> allRejected() {
+            return Flux.range(0, 200)
+                    .flatMapDelayError(each -> rejected(), 1, 1)
+                    .last();
+        }
+
+        @GetMapping("/zipped-with-business")
+        Mono<String> zippedWithBusiness() {
+            return Mono.zipDelayError(late(), business()).map(Object::toString);
         }
 
         @GetMapping("/two-tasks")

@@ -2,13 +2,11 @@ package io.shenyu.executor.spring;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.reactor.BlockingTaskMono;
 import io.shenyu.executor.spring.bystander.InheritedRoutes;
-import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -29,6 +27,9 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.reactive.HandlerAdapter;
+import org.springframework.web.reactive.HandlerResult;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
@@ -55,8 +56,8 @@ class WebFluxTest extends WebApplicationContract {
     }
 
     @Test
-    void aStreamThatFailsDoesNotLookComplete() {
-        assertThatThrownBy(() -> get(context, "/advised/stream").get()).hasCauseInstanceOf(IOException.class);
+    void theAdapterThatSpringWouldChooseHandlesAController() throws Exception {
+        assertThat(get(context, "/adapted").get().statusCode()).isEqualTo(202);
     }
 
     @Test
@@ -154,7 +155,12 @@ class WebFluxTest extends WebApplicationContract {
     }
 
     @RestController
-    static class Heir extends InheritedRoutes {}
+    static class Heir extends InheritedRoutes {
+        @GetMapping("/adapted")
+        String adapted() {
+            return "not adapted";
+        }
+    }
 
     @EnableAutoConfiguration
     @Import({Direct.class, Streaming.class, Heir.class})
@@ -175,6 +181,24 @@ class WebFluxTest extends WebApplicationContract {
             eventLoops.setUseGlobalResources(false);
             eventLoops.setShutdownQuietPeriod(Duration.ZERO);
             return eventLoops;
+        }
+
+        /** The dispatcher uses this, though injection would leave it out. */
+        @Bean(autowireCandidate = false)
+        HandlerAdapter ownAdapter() {
+            return new HandlerAdapter() {
+                @Override
+                public boolean supports(Object handler) {
+                    return handler instanceof HandlerMethod method
+                            && method.getMethod().getName().equals("adapted");
+                }
+
+                @Override
+                public Mono<HandlerResult> handle(ServerWebExchange exchange, Object handler) {
+                    exchange.getResponse().setRawStatusCode(202);
+                    return Mono.empty();
+                }
+            };
         }
 
         @Bean

@@ -1,6 +1,8 @@
 package io.shenyu.executor.spring;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.shenyu.executor.BlockingTaskExecutor;
@@ -9,7 +11,11 @@ import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.reactor.BlockingTaskMono;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.Socket;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +25,10 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.context.request.async.DeferredResultProcessingInterceptor;
+import org.springframework.web.context.request.async.WebAsyncManager;
 import org.springframework.web.context.request.async.WebAsyncUtils;
 
 class WebMvcTest extends WebApplicationContract {
@@ -36,6 +46,22 @@ class WebMvcTest extends WebApplicationContract {
     @Test
     void aControllerMayReturnAHandle() throws Exception {
         assertThat(get(context, "/handle").get().body()).isEqualTo("[1,2]");
+    }
+
+    @Test
+    void aHandleHasNoDeadlineButItsOwn() throws Exception {
+        assertThat(Long.parseLong(get(context, "/container-timeout").get().body()))
+                .isNotPositive();
+    }
+
+    @Test
+    void aBodyThatTheControllerBeganIsCutOffWithNothingAdded() throws Exception {
+        try (Socket socket = request("/half-written")) {
+            assertThat(new String(socket.getInputStream().readAllBytes(), US_ASCII))
+                    .startsWith("HTTP/1.1 200")
+                    .endsWith("first\r\n");
+        }
+        assertThatThrownBy(() -> get(context, "/half-written").get()).hasCauseInstanceOf(IOException.class);
     }
 
     @Test
@@ -93,8 +119,35 @@ class WebMvcTest extends WebApplicationContract {
 
         @GetMapping("/impatient")
         TaskHandle<String> impatient(HttpServletRequest request) {
-            WebAsyncUtils.getAsyncManager(request).getAsyncWebRequest().setTimeout(1L);
+            WebAsyncManager async = WebAsyncUtils.getAsyncManager(request);
+            async.registerDeferredResultInterceptors(new DeferredResultProcessingInterceptor() {
+                @Override
+                public <T> void beforeConcurrentHandling(NativeWebRequest unused, DeferredResult<T> result) {
+                    async.getAsyncWebRequest().setTimeout(1L);
+                }
+            });
             return handle("slow");
+        }
+
+        /** Answers with the timeout that the container is given, where a test cannot wait for its 30 seconds. */
+        @GetMapping("/container-timeout")
+        TaskHandle<Long> containerTimeout(HttpServletRequest request) {
+            var timeout = new CompletableFuture<Long>();
+            WebAsyncUtils.getAsyncManager(request)
+                    .registerDeferredResultInterceptors(new DeferredResultProcessingInterceptor() {
+                        @Override
+                        public <T> void preProcess(NativeWebRequest unused, DeferredResult<T> result) {
+                            timeout.complete(request.getAsyncContext().getTimeout());
+                        }
+                    });
+            return executor.submit("slow", timeout::get);
+        }
+
+        @GetMapping("/half-written")
+        void halfWritten(HttpServletResponse response) throws Exception {
+            response.getOutputStream().print("first");
+            response.flushBuffer();
+            get("quick");
         }
 
         @GetMapping("/join/{domain}")

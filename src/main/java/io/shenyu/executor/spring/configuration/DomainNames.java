@@ -6,6 +6,7 @@ import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.spring.configuration.Keys.Key;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +43,12 @@ final class DomainNames {
                         .thenComparingInt(
                                 mention -> -sources.indexOf(mention.property().source())))
                 .toList();
+        Map<List<String>, Mention> firstInFile = new HashMap<>();
         for (Mention mention : mentions) {
-            mentions.forEach(mention::checkIsNoTwinOf);
+            if (!mention.property().isVariable()) {
+                var fileAndName = List.of(mention.property().source().getName(), Spelling.bare(mention.name()));
+                firstInFile.computeIfAbsent(fileAndName, key -> mention).checkIsSpeltLike(mention);
+            }
             String under = "domains." + nameOf(mention);
             resolved.accept(
                     mention.property(),
@@ -129,12 +134,8 @@ final class DomainNames {
         }
 
         /** In one file, {@code shard-1-1} and {@code shard-11} may well be meant as two domains. */
-        void checkIsNoTwinOf(Mention other) {
-            if (!property.isVariable()
-                    && !other.property.isVariable()
-                    && property.source().equals(other.property.source())
-                    && !name.equals(other.name)
-                    && Spelling.bare(name).equals(Spelling.bare(other.name))) {
+        void checkIsSpeltLike(Mention other) {
+            if (!name.equals(other.name)) {
                 throw new InvalidSettingException(
                         "The property " + other.property.describe() + " declares the domain '" + other.name
                                 + "' beside '" + name + "', and Spring Boot cannot tell the two apart.",

@@ -15,6 +15,7 @@ import org.springframework.core.env.Environment;
 
 /** Provides the executor, unless the application has its own. */
 @Import({
+    PropagationConfiguration.Agent.class,
     PropagationConfiguration.AllowList.class,
     PropagationConfiguration.NoAllowList.class,
     PropagationConfiguration.Tracing.class
@@ -23,6 +24,11 @@ public final class ExecutorConfiguration {
     private static final Duration SPRINGS_PHASE_TIMEOUT = Duration.ofSeconds(30);
 
     ExecutorConfiguration() {}
+
+    @Bean
+    static CachedHandleCheck blockingTaskCachedHandleCheck() {
+        return new CachedHandleCheck();
+    }
 
     @Bean
     @RegisterReflectionForBinding({BlockingTaskProperties.class, DomainProperties.class})

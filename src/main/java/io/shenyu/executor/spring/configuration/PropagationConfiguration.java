@@ -16,23 +16,40 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
+import org.springframework.util.ClassUtils;
 
-/** Carries context to tasks. The allow-list comes first, because it restores the span that tracing takes as parent. */
+/** Carries context to tasks. The allow-list precedes tracing, because it restores the span that tracing takes as parent. */
 final class PropagationConfiguration {
     private PropagationConfiguration() {}
+
+    /** Asks at run time, and not by a condition: Spring AOT decides those at build time, where there is no agent. */
+    static final class Agent {
+
+        @Bean
+        @Order(Ordered.HIGHEST_PRECEDENCE)
+        BlockingTaskExecutorCustomizer blockingTaskAgentTrace() {
+            return builder -> {
+                if (ClassUtils.isPresent(AgentTrace.CONTEXT, AgentTrace.class.getClassLoader())) {
+                    builder.addPropagator(new AgentTrace());
+                }
+            };
+        }
+    }
 
     @ConditionalOnClass(ContextRegistry.class)
     static final class AllowList {
         private static final String TRACE_KEY = "micrometer.observation";
 
         @Bean
-        @Order(Ordered.HIGHEST_PRECEDENCE)
-        BlockingTaskExecutorCustomizer blockingTaskContextAllowList(
-                Settings settings, ObjectProvider<ThreadLocalAccessor<?>> accessorBeans) {
-            // The shared registry, since that is where Reactor looks when it captures thread-locals.
-            ContextRegistry registry = ContextRegistry.getInstance();
-            accessorBeans.orderedStream().forEach(registry::registerThreadLocalAccessor);
+        ListedAccessors blockingTaskAccessors(Settings settings, ObjectProvider<ThreadLocalAccessor<?>> beans) {
+            return new ListedAccessors(
+                    beans.orderedStream().toList(), settings.properties().contextKeys());
+        }
 
+        @Bean
+        @Order(Ordered.HIGHEST_PRECEDENCE + 1)
+        BlockingTaskExecutorCustomizer blockingTaskContextAllowList(Settings settings, ListedAccessors accessors) {
+            ContextRegistry registry = accessors.registry();
             Set<String> keys = new LinkedHashSet<>(settings.properties().contextKeys());
             if (registry.getThreadLocalAccessors().stream().anyMatch(accessor -> TRACE_KEY.equals(accessor.key()))) {
                 keys.add(TRACE_KEY);
@@ -66,7 +83,7 @@ final class PropagationConfiguration {
     static final class Tracing {
 
         @Bean
-        @Order(Ordered.HIGHEST_PRECEDENCE + 1)
+        @Order(Ordered.HIGHEST_PRECEDENCE + 2)
         @ConditionalOnMissingBean(BlockingTaskTracing.class)
         BlockingTaskExecutorCustomizer blockingTaskTracing(ObjectProvider<Tracer> tracers) {
             return builder -> tracers.ifAvailable(tracer -> builder.addPropagator(new BlockingTaskTracing(tracer)));

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
@@ -34,7 +35,7 @@ public final class StrictBinder {
     private final List<TypedProperty> typed = new ArrayList<>();
 
     private final List<TypedProperty> misplaced = new ArrayList<>();
-    private final Map<Object, Map<String, Setting>> settingsBySource = new IdentityHashMap<>();
+    private final Map<@Nullable Object, Map<String, Setting>> settingsBySource = new IdentityHashMap<>();
 
     StrictBinder(Environment environment, Prefix prefix) {
         this.prefix = prefix;
@@ -124,13 +125,13 @@ public final class StrictBinder {
         }
     }
 
-    private Map<String, Setting> settingsOf(Object source) {
+    private Map<String, Setting> settingsOf(@Nullable Object source) {
         return settingsBySource.computeIfAbsent(source, key -> new LinkedHashMap<>());
     }
 
     private Collection<Setting> inForce() {
         Map<String, Setting> inForce = new LinkedHashMap<>();
-        typed.forEach(property -> settingsOf(property.source()).forEach(inForce::putIfAbsent));
+        sources.forEach(source -> settingsOf(source.getUnderlyingSource()).forEach(inForce::putIfAbsent));
         return inForce.values();
     }
 

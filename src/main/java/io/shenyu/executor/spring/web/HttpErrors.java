@@ -3,8 +3,16 @@ package io.shenyu.executor.spring.web;
 import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.server.ResponseStatusException;
 
@@ -19,20 +27,21 @@ final class HttpErrors {
             "jakarta.servlet.ServletException",
             "org.springframework.core.task.TaskRejectedException",
             "reactor.core.Exceptions$ReactorRejectedExecutionException",
+            "reactor.core.Exceptions$RetryExhaustedException",
             "reactor.core.Exceptions$ReactiveException");
+
+    // Named, since an MVC application need not have Reactor.
+    private static final String COMPOSITE = "reactor.core.Exceptions$CompositeException";
+    private static final String TRACEBACK = "reactor.core.publisher.FluxOnAssembly$OnAssemblyException";
 
     private HttpErrors() {}
 
     /** Returns the rejection, timeout or cancellation by shutdown that this failure is or carries. */
     static Optional<Exception> find(Throwable failure) {
-        Throwable carried = failure;
-        while (CARRIERS.contains(carried.getClass().getName()) && carried.getCause() != null) {
-            carried = carried.getCause();
-        }
-        boolean ours = carried instanceof TaskRejectedException
-                || carried instanceof TaskTimeoutException
-                || (carried instanceof TaskCancelledException cancelled && cancelled.byShutdown());
-        return ours ? Optional.of((Exception) carried) : Optional.empty();
+        List<Throwable> carried = carriedBy(failure);
+        return carried.stream().allMatch(HttpErrors::isOurs)
+                ? carried.stream().findFirst().map(Exception.class::cast)
+                : Optional.empty();
     }
 
     /** Translates what {@link #find} found. The reason goes to the client, so it names no domain and no limit. */
@@ -46,5 +55,51 @@ final class HttpErrors {
         }
         // No cause: a cancellation is an IllegalStateException, and Spring also matches handlers against causes.
         return new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, "The service is shutting down");
+    }
+
+    private static boolean isOurs(Throwable failure) {
+        return failure instanceof TaskRejectedException
+                || failure instanceof TaskTimeoutException
+                || (failure instanceof TaskCancelledException cancelled && cancelled.byShutdown());
+    }
+
+    /** Unpacks carriers and Reactor's composites. Causes can form a cycle, and a composite nests once for each source. */
+    private static List<Throwable> carriedBy(Throwable failure) {
+        List<Throwable> carried = new ArrayList<>();
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Deque<Throwable> rest = new ArrayDeque<>(List.of(failure)); !rest.isEmpty(); ) {
+            Throwable next = rest.remove();
+            if (seen.add(next)) {
+                List<Throwable> inside = inside(next);
+                rest.addAll(inside);
+                if (inside.isEmpty()) {
+                    carried.add(next);
+                }
+            }
+        }
+        return carried;
+    }
+
+    private static List<Throwable> inside(Throwable failure) {
+        if (is(COMPOSITE, failure)) {
+            return Stream.of(failure.getSuppressed())
+                    .filter(member -> !is(TRACEBACK, member))
+                    .toList();
+        }
+        if (failure instanceof NoSuchElementException
+                && failure.getCause() != null
+                && is(COMPOSITE, failure.getCause())) {
+            // From firstWithValue, which also lists each source that was merely empty.
+            return inside(failure.getCause()).stream()
+                    .filter(member -> !(member instanceof NoSuchElementException) || member.getCause() != null)
+                    .toList();
+        }
+        return CARRIERS.contains(failure.getClass().getName())
+                ? Stream.ofNullable(failure.getCause()).toList()
+                : List.of();
+    }
+
+    private static boolean is(String className, Throwable failure) {
+        return failure.getClass().getName().equals(className);
     }
 }

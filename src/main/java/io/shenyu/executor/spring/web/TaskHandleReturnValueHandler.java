@@ -11,6 +11,8 @@ import org.springframework.web.method.support.ModelAndViewContainer;
 
 /** Answers with a task's result, and cancels the task if the request ends first, as MVC does not for a future. */
 final class TaskHandleReturnValueHandler implements AsyncHandlerMethodReturnValueHandler {
+    /** The task has its own deadline. The container's, 30 seconds in Tomcat, would cut a longer one short. */
+    private static final long NO_TIMEOUT = -1;
 
     @Override
     public boolean isAsyncReturnValue(@Nullable Object value, MethodParameter type) {
@@ -30,7 +32,7 @@ final class TaskHandleReturnValueHandler implements AsyncHandlerMethodReturnValu
             container.setRequestHandled(true);
             return;
         }
-        var result = new DeferredResult<Object>();
+        var result = new DeferredResult<Object>(NO_TIMEOUT);
         result.onCompletion(task::cancel);
         var unused = task.completion().whenComplete((success, failure) -> {
             if (failure == null) {

@@ -1,6 +1,5 @@
 package io.shenyu.executor.spring.web;
 
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.ApplicationContext;
@@ -14,7 +13,7 @@ public final class WebFluxConfiguration {
     WebFluxConfiguration() {}
 
     @Bean
-    WebFluxErrors blockingTaskWebFluxErrors(ApplicationContext context, ObjectProvider<HandlerAdapter> adapters) {
-        return new WebFluxErrors(new ExceptionHandlers(context), adapters);
+    WebFluxErrors blockingTaskWebFluxErrors(ApplicationContext context) {
+        return new WebFluxErrors(context);
     }
 }

@@ -2,8 +2,8 @@ package io.shenyu.executor.spring.web;
 
 import java.util.List;
 import java.util.Optional;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.context.ApplicationContext;
 import org.springframework.core.Ordered;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.method.HandlerMethod;
@@ -21,20 +21,17 @@ import reactor.core.publisher.Mono;
 final class WebFluxErrors
         implements HandlerAdapter, DispatchExceptionHandler, WebExceptionHandler, Ordered, SmartInitializingSingleton {
     private final ExceptionHandlers exceptionHandlers;
-    private final ObjectProvider<HandlerAdapter> adapterBeans;
+    private final ApplicationContext context;
     private volatile List<HandlerAdapter> adapters = List.of();
 
-    WebFluxErrors(ExceptionHandlers exceptionHandlers, ObjectProvider<HandlerAdapter> adapterBeans) {
-        this.exceptionHandlers = exceptionHandlers;
-        this.adapterBeans = adapterBeans;
+    WebFluxErrors(ApplicationContext context) {
+        this.exceptionHandlers = new ExceptionHandlers(context);
+        this.context = context;
     }
 
     @Override
     public void afterSingletonsInstantiated() {
-        adapters = adapterBeans
-                .orderedStream()
-                .filter(other -> !(other instanceof WebFluxErrors))
-                .toList();
+        adapters = OtherBeans.of(HandlerAdapter.class, this, context);
     }
 
     @Override

@@ -1,13 +1,11 @@
 package io.shenyu.executor.spring.web;
 
 import java.util.List;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.web.method.support.HandlerMethodReturnValueHandler;
-import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /** Gives the executor's failures their status in Spring MVC, and lets controllers return a task's handle. */
@@ -17,14 +15,13 @@ public final class WebMvcConfiguration {
     WebMvcConfiguration() {}
 
     @Bean
-    WebMvcErrors blockingTaskWebMvcErrors(
-            ApplicationContext context, ObjectProvider<HandlerExceptionResolver> resolvers) {
-        return new WebMvcErrors(new ExceptionHandlers(context), resolvers);
+    WebMvcErrors blockingTaskWebMvcErrors(ApplicationContext context) {
+        return new WebMvcErrors(context);
     }
 
     @Bean
-    WebMvcErrors.OuterFilter blockingTaskErrorFilter() {
-        return new WebMvcErrors.OuterFilter();
+    ErrorFilter blockingTaskErrorFilter() {
+        return new ErrorFilter();
     }
 
     @Bean

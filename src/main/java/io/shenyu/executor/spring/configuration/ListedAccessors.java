@@ -1,0 +1,44 @@
+package io.shenyu.executor.spring.configuration;
+
+import io.micrometer.context.ContextRegistry;
+import io.micrometer.context.ThreadLocalAccessor;
+import java.util.List;
+
+/**
+ * Puts the accessor beans of the listed keys into the shared registry, where Reactor and MVC look when they capture a
+ * request's thread-locals. Other beans stay out, or Reactor would carry their values through code that never uses us.
+ */
+final class ListedAccessors implements AutoCloseable {
+    private final ContextRegistry registry = ContextRegistry.getInstance();
+    private final List<ThreadLocalAccessor<?>> before = List.copyOf(registry.getThreadLocalAccessors());
+    private final List<ThreadLocalAccessor<?>> added;
+
+    ListedAccessors(List<ThreadLocalAccessor<?>> beans, List<String> keys) {
+        added = beans.stream()
+                .filter(bean -> keys.contains(
+                        bean.key() instanceof Class<?> type
+                                ? type.getName()
+                                : bean.key().toString()))
+                .toList();
+        added.forEach(registry::registerThreadLocalAccessor);
+    }
+
+    ContextRegistry registry() {
+        return registry;
+    }
+
+    /** The registry outlives the application, and would keep its beans and class loader. */
+    @Override
+    public void close() {
+        for (ThreadLocalAccessor<?> accessor : added) {
+            if (registry.getThreadLocalAccessors().contains(accessor)) {
+                if (accessor.key() instanceof String key) { // the registry cannot remove any other kind
+                    registry.removeThreadLocalAccessor(key);
+                }
+                before.stream()
+                        .filter(replaced -> replaced.key().equals(accessor.key()))
+                        .forEach(registry::registerThreadLocalAccessor);
+            }
+        }
+    }
+}
