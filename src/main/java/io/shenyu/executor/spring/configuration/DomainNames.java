@@ -3,7 +3,6 @@ package io.shenyu.executor.spring.configuration;
 import static io.shenyu.executor.spring.configuration.BlockingTaskProperties.PREFIX;
 
 import io.shenyu.executor.BlockingTaskExecutor;
-import io.shenyu.executor.spring.configuration.Keys.Key;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,7 +33,7 @@ final class DomainNames {
     }
 
     /** Finds the key of each property under {@code domains}. They come with the strongest source first. */
-    void resolve(List<TypedProperty> properties, BiConsumer<TypedProperty, Key> resolved) {
+    void resolve(List<TypedProperty> properties, BiConsumer<TypedProperty, Keys.Key> resolved) {
         // The weakest source spells a name, so that an override does not rename the domain's meters.
         var sources = properties.stream().map(TypedProperty::source).distinct().toList();
         List<Mention> mentions = properties.stream()
@@ -53,8 +52,8 @@ final class DomainNames {
             resolved.accept(
                     mention.property(),
                     mention.key()
-                            .map(key -> new Key(under + "." + key.name(), key.type()))
-                            .orElseGet(() -> new Key(under, DomainProperties.class)));
+                            .map(key -> new Keys.Key(under + "." + key.name(), key.type()))
+                            .orElseGet(() -> new Keys.Key(under, DomainProperties.class)));
         }
     }
 
@@ -107,7 +106,7 @@ final class DomainNames {
     }
 
     /** A property under {@code domains}: a name of one or more words, and then a key unless it only declares one. */
-    private record Mention(TypedProperty property, int nameLength, String name, Optional<Key> key) {
+    private record Mention(TypedProperty property, int nameLength, String name, Optional<Keys.Key> key) {
 
         static Mention of(TypedProperty property) {
             List<String> words = property.words();

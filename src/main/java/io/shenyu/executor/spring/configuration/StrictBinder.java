@@ -1,6 +1,5 @@
 package io.shenyu.executor.spring.configuration;
 
-import io.shenyu.executor.spring.configuration.Keys.Key;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -35,7 +34,7 @@ public final class StrictBinder {
     private final List<TypedProperty> typed = new ArrayList<>();
 
     private final List<TypedProperty> misplaced = new ArrayList<>();
-    private final Map<@Nullable Object, Map<String, Setting>> settingsBySource = new IdentityHashMap<>();
+    private final IdentityHashMap<@Nullable Object, Map<String, Setting>> settingsBySource = new IdentityHashMap<>();
 
     StrictBinder(Environment environment, Prefix prefix) {
         this.prefix = prefix;
@@ -70,13 +69,13 @@ public final class StrictBinder {
         add(
                 property,
                 property.words().isEmpty()
-                        ? new Key("", Map.class)
+                        ? new Keys.Key("", Map.class)
                         : prefix.keys()
                                 .find(property.words())
                                 .orElseThrow(() -> prefix.keys().unknown(property)));
     }
 
-    void add(TypedProperty property, Key key) {
+    void add(TypedProperty property, Keys.Key key) {
         String value = String.valueOf(placeholders.resolvePlaceholders(property.text()))
                 .strip();
         Setting same =

@@ -1,5 +1,6 @@
 package io.shenyu.executor.spring.configuration;
 
+import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -10,6 +11,9 @@ import java.util.stream.Stream;
 import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.OriginLookup;
 import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 
 /**
@@ -24,8 +28,7 @@ record TypedProperty(EnumerablePropertySource<?> source, String name, List<Strin
 
     /** Returns all of a source's properties. Where the application gave its variables a prefix, only those with it. */
     static Stream<TypedProperty> allIn(EnumerablePropertySource<?> source) {
-        String prefix =
-                source instanceof OriginLookup<?> lookup && lookup.getPrefix() != null ? lookup.getPrefix() + "_" : "";
+        String prefix = source instanceof SystemEnvironmentPropertySource variables ? prefixOf(variables) : "";
         return Stream.of(source.getPropertyNames())
                 .filter(name -> StringUtils.startsWithIgnoreCase(name, prefix))
                 .map(name -> new TypedProperty(source, name, split(name.substring(prefix.length()))));
@@ -53,6 +56,13 @@ record TypedProperty(EnumerablePropertySource<?> source, String name, List<Strin
     String describe() {
         Origin origin = OriginLookup.getOrigin(source, name);
         return "'" + name + "' (" + (origin == null ? source.getName() : origin) + ")";
+    }
+
+    /** Boot 4 moved {@code getPrefix} to another interface, so no direct call links on both 3 and 4. */
+    private static String prefixOf(SystemEnvironmentPropertySource variables) {
+        Method getter = ClassUtils.getMethodIfAvailable(variables.getClass(), "getPrefix");
+        Object prefix = getter == null ? null : ReflectionUtils.invokeMethod(getter, variables);
+        return prefix == null ? "" : prefix + "_";
     }
 
     private static List<String> split(String name) {

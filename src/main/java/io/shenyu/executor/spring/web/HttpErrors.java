@@ -86,17 +86,17 @@ final class HttpErrors {
                     .filter(member -> !is(TRACEBACK, member))
                     .toList();
         }
-        if (failure instanceof NoSuchElementException
-                && failure.getCause() != null
-                && is(COMPOSITE, failure.getCause())) {
+        Throwable cause = failure.getCause();
+        if (cause == null) {
+            return List.of();
+        }
+        if (failure instanceof NoSuchElementException && is(COMPOSITE, cause)) {
             // From firstWithValue, which also lists each source that was merely empty.
-            return inside(failure.getCause()).stream()
+            return inside(cause).stream()
                     .filter(member -> !(member instanceof NoSuchElementException) || member.getCause() != null)
                     .toList();
         }
-        return CARRIERS.contains(failure.getClass().getName())
-                ? Stream.ofNullable(failure.getCause()).toList()
-                : List.of();
+        return CARRIERS.contains(failure.getClass().getName()) ? List.of(cause) : List.of();
     }
 
     private static boolean is(String className, Throwable failure) {
