@@ -187,8 +187,10 @@ abstract class WebApplicationContract {
         try (Socket client = request(path)) {
             await().until(() -> slow.stats().active() == 1);
         }
-        await().until(() ->
-                slow.stats().cancelled() == cancelled + 1 && slow.stats().active() == 0);
+        // MVC races Tomcat to end a broken stream, and its thread throws if it loses.
+        await().dontCatchUncaughtExceptions()
+                .until(() -> slow.stats().cancelled() == cancelled + 1
+                        && slow.stats().active() == 0);
     }
 
     ConfigurableApplicationContext start(String... properties) {
