@@ -2,7 +2,8 @@ package io.shenyu.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import io.shenyu.executor.internal.Quoted;
+import io.shenyu.executor.internal.engine.Engine;
+import io.shenyu.executor.internal.engine.Engine.DomainSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -51,7 +52,7 @@ public interface BlockingTaskExecutor extends AutoCloseable {
     <T extends @Nullable Object> TaskHandle<T> submit(String domain, Callable<T> task, Duration timeout);
 
     /**
-     * Returns the domain with this name.
+     * Returns the domain with this name. Letter case, hyphens, underscores and dots do not matter.
      *
      * @throws IllegalArgumentException if there is none
      */
@@ -69,7 +70,7 @@ public interface BlockingTaskExecutor extends AutoCloseable {
     /**
      * Begins to shut down, and returns without blocking. Later calls return the same result.
      *
-     * <p>New tasks are rejected and queued ones cancelled. Tasks that hold a slot get the {@linkplain
+     * <p>New tasks are rejected, unless a running task submits them. Accepted tasks, queued ones too, get the {@linkplain
      * Builder#shutdownGracePeriod grace period}, and are then cancelled. The stage completes once they and their
      * callbacks have ended, or two seconds later if they have not. It cannot be completed from outside.
      */
@@ -84,11 +85,11 @@ public interface BlockingTaskExecutor extends AutoCloseable {
 
     /** Collects an executor's settings. Each method refuses a null or invalid value at once. Not thread-safe. */
     final class Builder {
-        ExecutionMode mode = ExecutionMode.PLATFORM;
-        Fallback fallback = Fallback.PLATFORM;
-        Duration shutdownGracePeriod = Duration.ofSeconds(30);
-        final List<ContextPropagator> propagators = new ArrayList<>();
-        final Map<String, DomainSettings> domains = new LinkedHashMap<>();
+        private ExecutionMode mode = ExecutionMode.PLATFORM;
+        private Fallback fallback = Fallback.PLATFORM;
+        private Duration shutdownGracePeriod = Duration.ofSeconds(30);
+        private final List<ContextPropagator> propagators = new ArrayList<>();
+        private final Map<String, DomainSettings> domains = new LinkedHashMap<>();
 
         private Builder() {}
 
@@ -104,7 +105,7 @@ public interface BlockingTaskExecutor extends AutoCloseable {
             return this;
         }
 
-        /** Sets how long running tasks may take to finish at shutdown: zero or more, by default 30 seconds. */
+        /** Sets how long accepted tasks may take to finish at shutdown: zero or more, by default 30 seconds. */
         public Builder shutdownGracePeriod(Duration period) {
             if (requireNonNull(period, "shutdownGracePeriod must not be null").isNegative()) {
                 throw new IllegalArgumentException("shutdownGracePeriod must be zero or more, but was " + period);
@@ -128,13 +129,7 @@ public interface BlockingTaskExecutor extends AutoCloseable {
         public Builder domain(String name, Consumer<? super Domain.Builder> settings) {
             requireNonNull(name, "domain name must not be null");
             requireNonNull(settings, "domain settings must not be null");
-            if (!name.matches(DomainSettings.NAME_PATTERN)) {
-                throw new IllegalArgumentException(
-                        "domain name must match " + DomainSettings.NAME_PATTERN + ", but was " + Quoted.text(name));
-            }
-            if (domains.containsKey(name)) {
-                throw new IllegalArgumentException("domain '" + name + "' is already registered; names must be unique");
-            }
+            DomainSettings.checkName(name, domains.keySet());
             var domain = new Domain.Builder(name);
             settings.accept(domain);
             domains.put(name, domain.settings());
@@ -147,7 +142,8 @@ public interface BlockingTaskExecutor extends AutoCloseable {
          * @throws IllegalStateException if virtual threads are unavailable and the fallback is {@link Fallback#FAIL}
          */
         public BlockingTaskExecutor build() {
-            return BoundedExecutor.start(this);
+            return Engine.start(
+                    new Engine.Settings(mode, fallback, shutdownGracePeriod, propagators, domains.values()));
         }
     }
 }

@@ -2,6 +2,8 @@ package io.shenyu.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.internal.engine.Engine;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one piece of the submitter's context to the task. Nothing crosses that no propagator carries. */
@@ -18,8 +20,21 @@ public interface ContextPropagator {
      */
     Runnable wrap(Runnable task);
 
-    /** Returns a propagator that gives each task the submitter's value of {@code local}, then restores the worker's. */
+    /**
+     * Returns a propagator that gives each task the submitter's value of {@code local}, then restores the worker's. A
+     * value that is exactly one of {@code java.util}'s mutable maps, lists or sets is copied, since its owner may refill
+     * it for the next request. Any other is shared.
+     */
     static <V extends @Nullable Object> ContextPropagator of(ThreadLocal<V> local) {
-        return new ThreadLocalPropagator<>(requireNonNull(local, "local must not be null"));
+        return Engine.propagator(requireNonNull(local, "local must not be null"), null);
+    }
+
+    /**
+     * Returns a propagator that gives each task a copy of the submitter's value. The copy is made on the submitting
+     * thread, and not of null. With {@link UnaryOperator#identity()} the value is shared.
+     */
+    static <V extends @Nullable Object> ContextPropagator of(ThreadLocal<V> local, UnaryOperator<V> copy) {
+        return Engine.propagator(
+                requireNonNull(local, "local must not be null"), requireNonNull(copy, "copy must not be null"));
     }
 }

@@ -2,6 +2,7 @@ package io.shenyu.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.internal.engine.Engine.DomainSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -31,7 +32,7 @@ public interface Domain {
      */
     <T extends @Nullable Object> TaskHandle<T> submit(Callable<T> task, TaskOptions<? super T> options);
 
-    /** Returns the counters, all read at one instant. */
+    /** Returns the counters. Reading them takes no lock and holds up no task. */
     DomainStats stats();
 
     /** Returns the number of slots. */
@@ -54,15 +55,16 @@ public interface Domain {
      */
     void resize(int maxConcurrency, int maxPendingTasks);
 
-    /** Returns the tasks whose code is running, cancelled or not, oldest first. */
+    /** Returns the tasks whose code or hooks are running, cancelled or not, oldest first. */
     List<RunningTask> runningTasks();
 
     /**
-     * Returns a view for code that wants an {@link ExecutorService}. Shutting it down affects only its own tasks.
+     * Returns a view for code that wants an {@link ExecutorService}. Shutting it down affects only its own tasks,
+     * and it is shut down when the executor is.
      *
      * <p>It throws rejections. Its tasks share this domain's slots and queue, but have no deadline and are never shed,
      * because callers such as {@code CompletableFuture.supplyAsync} would wait for ever on a dropped one. For the same
-     * reason its queued tasks still run during the executor's grace period; any dropped after that are logged.
+     * reason its queued tasks always run during the executor's grace period; any dropped after that are logged.
      */
     ExecutorService newExecutorService();
 
@@ -77,6 +79,7 @@ public interface Domain {
         private @Nullable VirtualThreadSource virtualThreads;
         private boolean interruptOnCancel = true;
         private boolean shedLateTasks;
+        private boolean drainOnShutdown = true;
 
         Builder(String name) {
             this.name = name;
@@ -118,7 +121,11 @@ public interface Domain {
 
         /** Overrides the executor's mode. File and native I/O hold a virtual thread's carrier, so suit platform mode. */
         public Builder mode(ExecutionMode mode) {
-            this.mode = requireNonNull(mode, "mode must not be null");
+            if (requireNonNull(mode, "mode must not be null") == ExecutionMode.PLATFORM && virtualThreads != null) {
+                throw new IllegalArgumentException(
+                        "mode of domain '" + name + "' cannot be PLATFORM, since it was given virtualThreads");
+            }
+            this.mode = mode;
             return this;
         }
 
@@ -149,6 +156,15 @@ public interface Domain {
             return this;
         }
 
+        /**
+         * Sets whether queued tasks still run once the executor shuts down; by default they do, within their deadlines
+         * and the grace period. Turn this off where their callers have gone by then.
+         */
+        public Builder drainOnShutdown(boolean drain) {
+            this.drainOnShutdown = drain;
+            return this;
+        }
+
         DomainSettings settings() {
             return new DomainSettings(
                     name,
@@ -159,7 +175,8 @@ public interface Domain {
                     mode,
                     virtualThreads,
                     interruptOnCancel,
-                    shedLateTasks);
+                    shedLateTasks,
+                    drainOnShutdown);
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.shenyu.executor;
 
 /**
- * A domain's counters at one instant. They always add up: {@code submitted = succeeded + failed + rejected + timedOut +
+ * A snapshot of a domain's counters. They always add up: {@code submitted = succeeded + failed + rejected + timedOut +
  * cancelled + pending + active - runningAfterCancellation}.
  */
 public interface DomainStats {

@@ -11,4 +11,10 @@ public interface ShutdownReport {
 
     /** Returns, by domain name, how many tasks ignored their cancellation. Domains with none are left out. */
     Map<String, Integer> stillRunning();
+
+    /**
+     * Returns, by domain name, how many accepted tasks never started because the shutdown or their deadline came first.
+     * Domains with none are left out.
+     */
+    Map<String, Integer> neverStarted();
 }

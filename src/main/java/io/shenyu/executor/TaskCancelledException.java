@@ -14,8 +14,17 @@ public final class TaskCancelledException extends CancellationException {
     /** Whether the executor's shutdown cancelled the task. */
     private final boolean byShutdown;
 
+    /** Whether the task had been allowed to commit. */
+    private final boolean committed;
+
     /** Creates a cancellation, as a fake {@link Domain} might. */
     public TaskCancelledException(String domain, boolean byShutdown) {
+        this(domain, byShutdown, false);
+    }
+
+    /** Creates a cancellation of a task that may have committed. */
+    public TaskCancelledException(String domain, boolean byShutdown, boolean committed) {
+        this.committed = committed;
         this.domain = requireNonNull(domain, "domain must not be null");
         this.byShutdown = byShutdown;
     }
@@ -30,9 +39,15 @@ public final class TaskCancelledException extends CancellationException {
         return byShutdown;
     }
 
+    /** Returns whether the task may have committed: {@link TaskContext#tryCommit()} had returned true. */
+    public boolean committed() {
+        return committed;
+    }
+
     @Override
     public String getMessage() {
-        return "Task in domain '" + domain + "' was cancelled" + (byShutdown ? " by shutdown" : "");
+        return "Task in domain '" + domain + "' was cancelled" + (byShutdown ? " by shutdown" : "")
+                + (committed ? ", and may have committed" : "");
     }
 
     @Override

@@ -24,6 +24,9 @@ public interface TaskEvent {
     /** Returns why the task did not succeed. */
     Optional<Throwable> failure();
 
+    /** Returns what the task threw after it had been cancelled or had timed out. Only its termination can know that. */
+    Optional<Throwable> lateFailure();
+
     /** How a task ended. */
     enum Outcome {
         /** It returned in time. */

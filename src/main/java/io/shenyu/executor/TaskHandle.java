@@ -1,5 +1,6 @@
 package io.shenyu.executor;
 
+import io.shenyu.executor.internal.engine.Engine;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -7,8 +8,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A submitted task. Its outcome can be decided while its code still runs, so there are two stages to wait for.
  *
- * <p>Callbacks run on the worker that finished the task, on the thread that cancelled it, or on a platform delivery
- * thread; one attached to a complete stage runs on the caller, as ever. A callback that blocks delays no deadline and no
+ * <p>A task that waits, in {@code get} or {@code join}, for a handle that it submitted or combined itself cancels that
+ * handle if it is cancelled or times out.
+ *
+ * <p>Callbacks run on the worker that finished the task or on a platform delivery thread, never on a thread that
+ * cancels; one attached to a complete stage runs on the caller, as ever. A callback that blocks delays no deadline and no
  * task's start. Per domain, at most 192 of the executor's threads are inside callbacks: 64 workers, 64 threads that
  * deliver completions and 64 that deliver terminations. Past that, notifications queue, and when 1,024 have queued the
  * domain rejects new tasks.
@@ -48,19 +52,19 @@ public interface TaskHandle<T extends @Nullable Object> {
      * TaskOptions#withDisposer disposer}, even if the child's own completion carried it. Children that are not this
      * library's handles are only cancelled.
      *
-     * @throws IllegalArgumentException if fan-outs would be nested more than 128 deep
+     * @throws IllegalArgumentException if a handle is in another fan-out, or they would be nested more than 128 deep
      */
     static <T extends @Nullable Object> TaskHandle<List<T>> all(List<? extends TaskHandle<? extends T>> tasks) {
-        return new AllOf<T>(tasks).start();
+        return Engine.all(tasks);
     }
 
     /**
-     * Succeeds with the first result and cancels the rest. If all fail, it fails with the first failure, the others
-     * {@linkplain Throwable#getSuppressed() suppressed}. It owns its children as {@link #all} does.
+     * Succeeds with the first result and cancels the rest. If all fail, it fails with the first failure; the others
+     * reach only the listeners. It owns its children as {@link #all} does.
      *
-     * @throws IllegalArgumentException if the list is empty, or fan-outs would be nested more than 128 deep
+     * @throws IllegalArgumentException if the list is empty, or as {@link #all} does
      */
     static <T extends @Nullable Object> TaskHandle<T> firstSuccess(List<? extends TaskHandle<? extends T>> tasks) {
-        return new FirstSuccess<T>(tasks).start();
+        return Engine.firstSuccess(tasks);
     }
 }

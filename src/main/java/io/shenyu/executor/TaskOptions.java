@@ -12,13 +12,19 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of result that the disposer accepts
  */
 public final class TaskOptions<T extends @Nullable Object> {
-    private static final TaskOptions<Object> DEFAULTS = new TaskOptions<>(null, 0, null);
+    private static final TaskOptions<Object> DEFAULTS = new TaskOptions<>(null, 0, null, null);
 
     private final @Nullable Duration timeout;
     private final long retainedBytes;
+    private final @Nullable String name;
     private final @Nullable Disposer<? super T> disposer;
 
-    private TaskOptions(@Nullable Duration timeout, long retainedBytes, @Nullable Disposer<? super T> disposer) {
+    private TaskOptions(
+            @Nullable Duration timeout,
+            long retainedBytes,
+            @Nullable Disposer<? super T> disposer,
+            @Nullable String name) {
+        this.name = name;
         this.timeout = timeout;
         this.retainedBytes = retainedBytes;
         this.disposer = disposer;
@@ -31,7 +37,12 @@ public final class TaskOptions<T extends @Nullable Object> {
 
     /** Replaces the domain's timeout, even with a longer one. With zero or less, the task times out unstarted. */
     public TaskOptions<T> withTimeout(Duration timeout) {
-        return new TaskOptions<>(requireNonNull(timeout, "timeout must not be null"), retainedBytes, disposer);
+        return new TaskOptions<>(requireNonNull(timeout, "timeout must not be null"), retainedBytes, disposer, name);
+    }
+
+    /** Names the task in its timeout and in the log. By default it is named after the class that its code came from. */
+    public TaskOptions<T> withName(String name) {
+        return new TaskOptions<>(timeout, retainedBytes, disposer, requireNonNull(name, "name must not be null"));
     }
 
     /**
@@ -44,7 +55,7 @@ public final class TaskOptions<T extends @Nullable Object> {
         if (bytes < 0) {
             throw new IllegalArgumentException("retainedBytes must be at least 0, but was " + bytes);
         }
-        return new TaskOptions<>(timeout, bytes, disposer);
+        return new TaskOptions<>(timeout, bytes, disposer, name);
     }
 
     /**
@@ -53,7 +64,7 @@ public final class TaskOptions<T extends @Nullable Object> {
      * chain, so that the result type is inferred.
      */
     public <U extends @Nullable Object> TaskOptions<U> withDisposer(Disposer<? super U> disposer) {
-        return new TaskOptions<U>(timeout, retainedBytes, requireNonNull(disposer, "disposer must not be null"));
+        return new TaskOptions<U>(timeout, retainedBytes, requireNonNull(disposer, "disposer must not be null"), name);
     }
 
     /** Returns the timeout, if it replaces the domain's. */
@@ -71,8 +82,9 @@ public final class TaskOptions<T extends @Nullable Object> {
         return Optional.ofNullable(disposer);
     }
 
-    Duration timeoutOr(Duration domainTimeout) {
-        return timeout == null ? domainTimeout : timeout;
+    /** Returns the name, if one was given. */
+    public Optional<String> name() {
+        return Optional.ofNullable(name);
     }
 
     /**

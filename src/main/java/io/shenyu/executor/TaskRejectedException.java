@@ -3,6 +3,7 @@ package io.shenyu.executor;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The domain refused the task, which never ran. It has no stack trace, so that overload stays cheap. */
@@ -16,17 +17,18 @@ public final class TaskRejectedException extends RejectedExecutionException {
     private final Reason reason;
 
     /** The figures behind the reason. */
-    private final @Nullable Occupancy occupancy;
+    private final @Nullable Supplier<String> details;
 
     /** Creates a rejection, as a fake {@link Domain} might. */
     public TaskRejectedException(String domain, Reason reason) {
         this(domain, reason, null);
     }
 
-    TaskRejectedException(String domain, Reason reason, @Nullable Occupancy occupancy) {
+    /** Creates a rejection whose message ends in these details. They are asked for only if it is printed. */
+    public TaskRejectedException(String domain, Reason reason, @Nullable Supplier<String> details) {
         this.domain = requireNonNull(domain, "domain must not be null");
         this.reason = requireNonNull(reason, "reason must not be null");
-        this.occupancy = occupancy;
+        this.details = details;
     }
 
     /** Returns the name of the domain that refused. */
@@ -42,7 +44,7 @@ public final class TaskRejectedException extends RejectedExecutionException {
     @Override
     public String getMessage() {
         return "Domain '" + domain + "' rejected the task (" + reason + ")"
-                + (occupancy == null ? "" : ": " + occupancy.explain(reason));
+                + (details == null ? "" : ": " + details.get());
     }
 
     @Override
@@ -61,7 +63,7 @@ public final class TaskRejectedException extends RejectedExecutionException {
         TOO_LATE,
         /** Blocked callbacks have let too many notifications queue up; see {@link TaskHandle}. */
         CALLBACK_BACKLOG,
-        /** The JVM could not start a thread. The cause says why. */
+        /** No thread could be started, and the domain has no worker to wait for. The cause says why. */
         NO_THREAD,
         /** The executor, or the {@linkplain Domain#newExecutorService() view}, has been shut down. */
         CLOSED

@@ -3,7 +3,10 @@ package io.shenyu.executor;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The task passed its deadline. It has no stack trace, which would show only the timer. */
 public final class TaskTimeoutException extends TimeoutException {
@@ -18,11 +21,34 @@ public final class TaskTimeoutException extends TimeoutException {
     /** Whether the task's code had begun. */
     private final boolean started;
 
+    /** The time from submission to the start, or to the timeout. */
+    private final Duration queueWait;
+
+    /** Whether the task had been allowed to commit. */
+    private final boolean committed;
+
+    /** The message. */
+    private final @Nullable Supplier<String> message;
+
     /** Creates a timeout, as a fake {@link Domain} might. */
     public TaskTimeoutException(String domain, Duration timeout, boolean started) {
+        this(domain, timeout, started, started ? Duration.ZERO : timeout, false, null);
+    }
+
+    /** Creates a timeout with all its facts. The message is asked for only if it is printed. */
+    public TaskTimeoutException(
+            String domain,
+            Duration timeout,
+            boolean started,
+            Duration queueWait,
+            boolean committed,
+            @Nullable Supplier<String> message) {
         this.domain = requireNonNull(domain, "domain must not be null");
         this.timeout = requireNonNull(timeout, "timeout must not be null");
         this.started = started;
+        this.queueWait = requireNonNull(queueWait, "queueWait must not be null");
+        this.committed = committed;
+        this.message = message;
     }
 
     /** Returns the name of the task's domain. */
@@ -40,10 +66,22 @@ public final class TaskTimeoutException extends TimeoutException {
         return started;
     }
 
+    /** Returns the time from submission to the start, or to the timeout if the task never started. */
+    public Duration queueWait() {
+        return queueWait;
+    }
+
+    /** Returns whether the task may have committed: {@link TaskContext#tryCommit()} had returned true. */
+    public boolean committed() {
+        return committed;
+    }
+
     @Override
     public String getMessage() {
-        return "Task in domain '" + domain + "' timed out after " + Durations.format(timeout)
-                + (started ? " while running" : " before it started");
+        return message != null
+                ? message.get()
+                : "Task in domain '" + domain + "' timed out after " + TimeUnit.MILLISECONDS.convert(timeout) + " ms"
+                        + (started ? " while running" : " before it started");
     }
 
     @Override

@@ -1,11 +1,10 @@
 package io.shenyu.executor.internal;
 
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs jobs that may block, in FIFO order, on at most {@link #THREADS} borrowed threads. While jobs wait, one thread is
@@ -18,112 +17,102 @@ public final class Lane {
     /** How many jobs wait in a lane that {@linkplain #isFull() is full}. */
     public static final int BACKLOG = 1024;
 
-    private static final long RETRY_NANOS = 10_000_000;
     private static final long STAND_BY_NANOS = 100_000;
     private static final int QUICK_JOBS = 8;
 
-    private final Executor threads;
-    private final Timer timer;
+    private final Threads threads;
+    private final Runnable resumeSoon;
     private final Runnable drain = this::drain;
+    private final Queue<Runnable> jobs = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger posted = new AtomicInteger();
+    private final AtomicInteger taken = new AtomicInteger();
+    private final AtomicInteger borrowed = new AtomicInteger();
 
-    private final BriefLock lock = new BriefLock();
-    private final Queue<Runnable> jobs = new ConcurrentLinkedQueue<>(); // linked, so a flood leaves no large array
-    private int waiting;
-    private boolean threadOnItsWay;
-    private volatile int borrowed;
-    private volatile int taken;
-    private volatile boolean full;
+    private static final AtomicIntegerFieldUpdater<Lane> ON_THEIR_WAY =
+            AtomicIntegerFieldUpdater.newUpdater(Lane.class, "onTheirWay");
 
-    /** Creates a lane that borrows from {@code threads}, and tries again on the timer if that throws. */
-    public Lane(Executor threads, Timer timer) {
+    /** 0 or 1. A field, so that a caller with no stack left can still clear it. */
+    private volatile int onTheirWay;
+
+    /** Creates a lane that runs {@code resumeSoon} if it gets no thread. Its owner then calls {@link #resume()}. */
+    public Lane(Threads threads, Runnable resumeSoon) {
         this.threads = threads;
-        this.timer = timer;
+        this.resumeSoon = resumeSoon;
     }
 
-    /** Queues a job, which must not throw. Never blocks and never refuses. */
+    /** Queues a job. It is run again if it throws for lack of memory. Never blocks and never refuses. */
     public void post(Runnable job) {
-        postAll(List.of(job));
+        jobs.add(job);
+        try {
+            posted.incrementAndGet();
+            resume();
+        } catch (StackOverflowError e) {
+            // The job is queued, so the caller must not post it again. The lane's owner resumes it.
+        }
     }
 
-    /** Queues several jobs in one step. */
-    public void postAll(List<Runnable> batch) {
-        lock.lock();
-        try {
-            jobs.addAll(batch);
-            waiting += batch.size();
-        } finally {
-            unlockAndCallThread();
+    /** Calls a thread if jobs wait for one. */
+    public void resume() {
+        if (onTheirWay == 0 && !jobs.isEmpty() && !isSaturated() && ON_THEIR_WAY.compareAndSet(this, 0, 1)) {
+            try {
+                threads.start(drain);
+            } catch (Throwable noThread) {
+                onTheirWay = 0;
+                resumeSoon.run();
+            }
         }
     }
 
     /** Returns whether no job is waiting or running. */
     public boolean isIdle() {
-        return borrowed == 0;
+        return jobs.isEmpty() && borrowed.get() == 0;
     }
 
     /** Returns whether a job posted now would have to wait for another to end. */
     public boolean isSaturated() {
-        return borrowed == THREADS;
+        return borrowed.get() >= THREADS;
     }
 
     /** Returns whether the lane is saturated and has a full backlog. */
     public boolean isFull() {
-        return full;
+        return isSaturated() && posted.get() - taken.get() >= BACKLOG;
     }
 
     private void drain() {
         standBy();
-        for (Runnable job = next(true); job != null; job = next(false)) {
-            job.run();
+        boolean welcome = borrowed.incrementAndGet() <= THREADS;
+        onTheirWay = 0;
+        while (welcome && runNext()) {
             OwnedThread.resetCurrent();
         }
+        borrowed.decrementAndGet();
+        resume(); // for a job whose poster saw this thread as the last that the lane may have
     }
 
     /** While another thread is getting through the jobs quickly, joining it would only call a third, and so on. */
     private void standBy() {
-        for (int before = taken - QUICK_JOBS; borrowed > 1 && taken - before >= QUICK_JOBS; ) {
-            before = taken;
+        for (int before = taken.get() - QUICK_JOBS; borrowed.get() > 0 && taken.get() - before >= QUICK_JOBS; ) {
+            before = taken.get();
             LockSupport.parkNanos(this, STAND_BY_NANOS);
         }
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // written only under the lock
-    private @Nullable Runnable next(boolean justArrived) {
-        lock.lock();
-        try {
-            threadOnItsWay &= !justArrived;
-            Runnable job = jobs.poll();
-            if (job == null) {
-                borrowed--;
-            } else {
-                waiting--;
-                taken++;
+    private boolean runNext() {
+        for (Runnable job = null; ; Naps.forMemory()) {
+            try {
+                if (job == null) {
+                    job = jobs.poll();
+                    if (job == null) {
+                        return false;
+                    }
+                    taken.incrementAndGet();
+                    resume();
+                }
+                job.run();
+                return true;
+            } catch (OutOfMemoryError e) {
+                // Run the same job again.
             }
-            return job;
-        } finally {
-            unlockAndCallThread();
-        }
-    }
-
-    @SuppressWarnings("NonAtomicVolatileUpdate") // written only under the lock
-    private void unlockAndCallThread() {
-        boolean call = waiting > 0 && !threadOnItsWay && borrowed < THREADS;
-        if (call) {
-            threadOnItsWay = true;
-            borrowed++;
-        }
-        full = waiting >= BACKLOG && isSaturated();
-        lock.unlock();
-        if (call) {
-            callThread();
-        }
-    }
-
-    private void callThread() {
-        try {
-            threads.execute(drain);
-        } catch (Throwable noThread) {
-            timer.at(timer.now() + RETRY_NANOS, this::callThread);
         }
     }
 }

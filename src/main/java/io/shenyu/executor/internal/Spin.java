@@ -2,36 +2,52 @@ package io.shenyu.executor.internal;
 
 import java.util.function.BooleanSupplier;
 
-/** Waits without parking, for something that is likely to happen sooner than a parked thread could be woken. */
+/**
+ * Waits without parking, for something that is likely to happen sooner than a parked thread could be woken. Each spin
+ * in vain doubles the number of waits that skip it, so slow tasks and busy cores pay next to nothing.
+ *
+ * <p>Its fields are only hints, so threads may race for them.
+ */
 public final class Spin {
-    /** How long to spin: about what it costs to park a thread and wake it again. */
-    public static final long BUDGET_NANOS = 16_000;
+    /** How long to spin: about what it takes to wake a thread on a core that sleeps. */
+    private static final long BUDGET_NANOS = Long.getLong("spin", 40_000);
 
     /** Looking more often would keep taking the cache line from the thread that is about to change it. */
-    private static final long INTERVAL_NANOS = 2_000;
+    private static final long INTERVAL_NANOS = Long.getLong("interval", 1_000);
 
-    private Spin() {}
+    private static final int MOST_SKIPS = 4_096;
 
-    /** Offers the core to others until the condition holds or the budget is spent: the awaited thread may need it. */
-    @SuppressWarnings("ThreadPriorityCheck")
-    public static void yieldUntil(BooleanSupplier condition) {
-        long start = System.nanoTime();
-        do {
-            Thread.yield();
-        } while (!condition.getAsBoolean() && System.nanoTime() - start < BUDGET_NANOS);
+    private int penalty;
+    private int skips;
+
+    /** Creates a spin with no failure behind it. */
+    public Spin() {}
+
+    /** Returns whether this wait should spin. */
+    public boolean isPromising() {
+        if (skips <= 0) {
+            return true;
+        }
+        skips--;
+        return false;
     }
 
-    /** Tries at intervals until the attempt succeeds or the budget is spent, and returns whether it succeeded. */
-    public static boolean until(BooleanSupplier attempt) {
+    /** Spins until the condition holds or the budget is spent, and returns whether it holds. */
+    public boolean until(BooleanSupplier condition) {
         long start = System.nanoTime();
-        for (long next = INTERVAL_NANOS; next <= BUDGET_NANOS; next += INTERVAL_NANOS) {
-            while (System.nanoTime() - start < next) {
+        for (long spent = 0; spent < BUDGET_NANOS; ) {
+            for (long next = spent + INTERVAL_NANOS; spent < next; spent = System.nanoTime() - start) {
                 Thread.onSpinWait();
             }
-            if (attempt.getAsBoolean()) {
+            if (spent < BUDGET_NANOS && condition.getAsBoolean()) {
+                if (penalty > 0) {
+                    penalty /= 2;
+                }
                 return true;
             }
         }
+        skips = penalty;
+        penalty = Math.min(2 * penalty + 1, MOST_SKIPS);
         return false;
     }
 }

@@ -1,31 +1,44 @@
 package io.shenyu.executor.internal;
 
-import java.util.concurrent.ConcurrentSkipListMap;
+import io.shenyu.executor.internal.Timer.Alarm;
+import java.util.Arrays;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The real timer: one platform thread that sleeps until the earliest alarm. A scheduled executor would not do, because
  * its queue has a lock on which the timer could wait behind a virtual thread.
  */
 public final class ThreadTimer implements Timer {
-    private final long origin = System.nanoTime();
-    private final ConcurrentSkipListMap<Key, Runnable> alarms = new ConcurrentSkipListMap<>();
-    private final AtomicLong sequence = new AtomicLong();
-    private final Thread thread;
-    private volatile long sleepingUntil = NEVER;
-    private volatile boolean closed;
+    private static final long AWAKE = Long.MIN_VALUE;
+    private static final long RETRY_NANOS = 10_000_000;
 
-    private ThreadTimer(ThreadFactory threads) {
-        thread = threads.newThread(this::run);
+    private final long origin = System.nanoTime();
+    private final ThreadFactory threads;
+    private volatile Entry[] alarms = {};
+    private volatile @Nullable Thread thread;
+    private volatile long sleepingUntil = AWAKE;
+
+    /** Creates a timer that rings nothing until it is started. */
+    public ThreadTimer(ThreadFactory threads) {
+        this.threads = threads;
     }
 
-    /** Starts a timer on a thread from the factory. */
-    public static ThreadTimer start(ThreadFactory threads) {
-        var timer = new ThreadTimer(threads);
-        timer.thread.start();
-        return timer;
+    /** Starts the thread, which also rings what fell due while there was none. */
+    public void start() {
+        Thread next = threads.newThread(this::run);
+        thread = next;
+        next.start();
+    }
+
+    /** Lets the thread end, and returns it. */
+    public @Nullable Thread stop() {
+        Thread last = thread;
+        thread = null;
+        LockSupport.unpark(last);
+        return last;
     }
 
     @Override
@@ -34,52 +47,68 @@ public final class ThreadTimer implements Timer {
     }
 
     @Override
-    public Alarm at(long time, Runnable action) {
-        var key = new Key(time, sequence.incrementAndGet());
-        alarms.put(key, action);
-        if (time < sleepingUntil) {
-            LockSupport.unpark(thread);
-        }
-        return () -> alarms.remove(key);
+    public Alarm newAlarm(Runnable action) {
+        var alarm = new Entry(action);
+        Entry[] more = Arrays.copyOf(alarms, alarms.length + 1);
+        more[alarms.length] = alarm;
+        alarms = more;
+        return alarm;
     }
 
-    /** Drops all alarms, lets the timer's thread end, and returns it. */
-    public Thread close() {
-        closed = true;
-        LockSupport.unpark(thread);
-        return thread;
-    }
-
-    private void run() {
-        while (!closed) {
-            Thread.interrupted(); // a stray interrupt would turn parking into spinning
-            sleepingUntil = NEVER; // before looking, so that an alarm which the look misses unparks this thread
-            var first = alarms.firstEntry();
-            sleepingUntil = first == null ? NEVER : first.getKey().time;
-            long wait = sleepingUntil - now();
-            if (first == null || wait > 0) {
-                LockSupport.parkNanos(this, wait);
-            } else if (alarms.remove(first.getKey()) != null) {
-                ring(first.getKey(), first.getValue());
+    /** Only this takes the monitor: a restarted timer waits here for its last thread to leave. */
+    private synchronized void run() {
+        while (Thread.currentThread().equals(thread)) {
+            sleepingUntil = AWAKE;
+            long now = now();
+            for (Entry alarm : alarms) {
+                if (alarm.time.get() <= now) {
+                    alarm.ring();
+                }
+            }
+            long earliest = earliest();
+            sleepingUntil = earliest;
+            // A request that the second look misses comes after the write, and so unparks this thread.
+            if (earliest() == earliest) {
+                Thread.interrupted(); // a stray interrupt would turn parking into spinning
+                LockSupport.parkNanos(this, earliest - now());
             }
         }
-        alarms.clear();
     }
 
-    private void ring(Key key, Runnable action) {
-        try {
-            action.run();
-        } catch (OutOfMemoryError e) {
-            // Without this thread no deadline would ever pass again, so try the action anew once memory is back.
-            LockSupport.parkNanos(this, 10_000_000);
-            alarms.put(key, action);
+    private long earliest() {
+        long earliest = NEVER;
+        for (Entry alarm : alarms) {
+            earliest = Math.min(earliest, alarm.time.get());
         }
+        return earliest;
     }
 
-    private record Key(long time, long sequence) implements Comparable<Key> {
+    private final class Entry implements Alarm {
+        private final AtomicLong time = new AtomicLong(NEVER);
+        private final Runnable action;
+
+        Entry(Runnable action) {
+            this.action = action;
+        }
+
         @Override
-        public int compareTo(Key other) {
-            return time != other.time ? Long.compare(time, other.time) : Long.compare(sequence, other.sequence);
+        public void ringBy(long wanted) {
+            for (long set = time.get(); wanted < set && !time.compareAndSet(set, wanted); ) {
+                set = time.get();
+            }
+            // Also if the time was set already: whoever set it may have had no stack left for this.
+            if (wanted < sleepingUntil) {
+                LockSupport.unpark(thread);
+            }
+        }
+
+        void ring() {
+            time.set(NEVER);
+            try {
+                action.run();
+            } catch (Throwable noMemory) {
+                ringBy(now() + RETRY_NANOS);
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ import io.shenyu.executor.TaskOptions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
@@ -65,7 +66,19 @@ class BadInputIT extends Contract {
         var executor = executor(1, 0);
 
         refuses(() -> executor.submit("orders", () -> 1), "orders", "db");
-        refuses(() -> executor.domain("DB"), "DB", "db");
+        refuses(() -> executor.domain("DBs"), "DBs", "db");
+    }
+
+    @Test
+    void aDomainAnswersToEachSpellingOfItsNameAndHasNoTwin() {
+        var executor = build(builder().domain("orders-db", limits(1, 0)));
+
+        assertThat(Stream.of("ordersDb", "ORDERS_DB", "orders.db").map(executor::domain))
+                .containsOnly(executor.domain("orders-db"));
+        refuses(
+                () -> builder().domain("orders-db", limits(1, 0)).domain("ordersdb", limits(1, 0)),
+                "ordersdb",
+                "orders-db");
     }
 
     @Test

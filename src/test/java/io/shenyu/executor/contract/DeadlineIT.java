@@ -129,7 +129,7 @@ class DeadlineIT extends Contract {
         var task = domain(1, 0)
                 .submit(
                         () -> {
-                            while (!TaskContext.current().remaining().isZero()) {
+                            while (!TaskContext.current().isCancelled()) {
                                 Thread.onSpinWait();
                             }
                             return "late";
@@ -192,7 +192,7 @@ class DeadlineIT extends Contract {
         timeoutOf(domain.submit(held(), within(Duration.ofMillis(10))));
 
         for (var task : tasks) {
-            assertThat(task.context().remaining()).isGreaterThan(Duration.ofDays(10 * 365));
+            assertThat(task.context().remaining()).isEqualTo(Duration.ofMillis(Integer.MAX_VALUE));
             task.release();
             assertThat(resultOf(task.handle())).isEqualTo("done");
         }

@@ -122,7 +122,7 @@ class EnforcementIT extends Contract {
     }
 
     @Test
-    void callbacksRunOnTheFinishingWorkerTheCancellingThreadOrADeliveryThread() {
+    void callbacksRunOnTheFinishingWorkerOrADeliveryThreadAndNeverOnTheCanceller() {
         withShortDeadline(deadline -> {
             var domain = domain(3, 0);
             var finished = held().startIn(domain);
@@ -137,7 +137,7 @@ class EnforcementIT extends Contract {
             cancelled.handle().cancel();
 
             assertThat(await(callbacks.get(0))).isSameAs(await(finished.started()));
-            assertThat(await(callbacks.get(1))).isSameAs(Thread.currentThread());
+            assertThat(await(callbacks.get(1)).getName()).startsWith(OwnedThreads.DELIVERY);
             assertThat(await(callbacks.get(2)).getName())
                     .startsWith("shenyu-blocking-")
                     .doesNotStartWith(OwnedThreads.TIMER);

@@ -127,8 +127,10 @@ class FanOutIT extends Contract {
     }
 
     @Test
-    void ifAllFailFirstSuccessReportsTheFirstFailureWithTheOthersSuppressed() {
-        var domain = domain(2, 0);
+    void ifAllFailFirstSuccessReportsTheFirstFailureUnchangedAndListenersHearTheOthers() {
+        var executor = executor(2, 0);
+        var events = Events.of(executor);
+        var domain = executor.domain("db");
         var sooner = new IOException("sooner");
         var later = new IOException("later");
         var failsLater = held().then(throwing(later)).startIn(domain);
@@ -139,7 +141,28 @@ class FanOutIT extends Contract {
         failsLater.release();
 
         assertThat(failureOf(first)).isSameAs(sooner);
-        assertThat(sooner.getSuppressed()).containsExactly(later);
+        assertThat(sooner).hasNoSuppressedExceptions();
+        assertThat(events.completions)
+                .map(event -> event.failure().orElseThrow())
+                .containsExactly(sooner, later);
+    }
+
+    @Test
+    void aHandleThatAnotherFanOutOwnsIsRefusedAndNothingIsTaken() {
+        var domain = domain(2, 0);
+        var owned = held().startIn(domain);
+        var free = held().startIn(domain);
+        var first = TaskHandle.all(List.of(owned.handle(), owned.handle()));
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> TaskHandle.firstSuccess(List.of(free.handle(), owned.handle())))
+                .withMessageContaining("one fan-out");
+
+        var second = TaskHandle.all(List.of(free.handle()));
+        owned.release();
+        free.release();
+        assertThat(resultOf(first)).containsExactly("done", "done");
+        assertThat(resultOf(second)).containsExactly("done");
     }
 
     @Test
@@ -316,7 +339,7 @@ class FanOutIT extends Contract {
     }
 
     @Test
-    void aHundredThousandFailuresAreAllReported() {
+    void aHundredThousandFailuresAreAllCounted() {
         var domain = domain(1, 0);
         held().startIn(domain);
 
@@ -324,7 +347,8 @@ class FanOutIT extends Contract {
                 .limit(MANY)
                 .toList());
 
-        assertThat(rejectionOf(first).getSuppressed().length).isEqualTo(MANY - 1);
+        assertThat(rejectionOf(first)).hasNoSuppressedExceptions();
+        assertThat(domain.stats().rejected()).isEqualTo(MANY);
         awaitTermination(first);
     }
 

@@ -5,11 +5,16 @@ import static io.shenyu.executor.contract.Outcomes.eventually;
 import static io.shenyu.executor.contract.Outcomes.resultOf;
 import static io.shenyu.executor.contract.Outcomes.staysIncomplete;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.shenyu.executor.BlockingTaskExecutor;
+import io.shenyu.executor.TaskContext;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -100,27 +105,155 @@ class InterruptsIT extends Contract {
     }
 
     @Test
-    void aTaskThatCancelsAChildGetsItsInterruptOnlyAfterTheChildsCallbacks() {
-        var domain = domain(2, 0);
-        var callback = gate();
-        var child = held().startIn(domain).handle();
-        var flagInCallback = child.completion().handle((result, failure) -> {
-            callback.pass();
-            return Thread.interrupted();
-        });
+    void aTaskThatCancelsOrAwaitsAnotherRunsNoneOfItsCallbacks() {
+        var domain = domain(3, 0);
+        var cancelled = held().startIn(domain);
+        var awaited = held().startIn(domain);
+        var callbacks = gate();
         var rest = held();
-        var parent = domain.submit(() -> {
-            child.cancel();
+        var canceller = new CompletableFuture<Thread>();
+        cancelled.handle().completion().whenComplete((result, failure) -> callbacks.pass());
+        for (int i = 0; i < 3; i++) {
+            awaited.handle().completion().thenRun(callbacks::pass);
+        }
+
+        var task = domain.submit(() -> {
+            cancelled.handle().cancel();
+            canceller.complete(Thread.currentThread());
+            awaited.handle().completion().toCompletableFuture().get();
             return rest.call();
         });
+        eventually(() -> assertThat(await(canceller).getState()).isEqualTo(Thread.State.WAITING));
+        awaited.release();
+        await(rest.started());
+        task.cancel();
 
-        callback.awaitArrivals(1);
-        parent.cancel();
-        staysIncomplete(parent.termination());
-        callback.open();
-
-        assertThat(await(flagInCallback)).isFalse();
         await(rest.interrupted());
+        callbacks.awaitArrivals(2);
+    }
+
+    @Test
+    void aDeferredInterruptComesWhenTheOutermostScopeCloses() {
+        byCancelAndByTimeout(cutoff -> {
+            var inside = gate();
+            var hook = new CompletableFuture<Void>();
+            var flags = new CompletableFuture<List<Boolean>>();
+            var task = domain(1, 0)
+                    .submit(
+                            () -> {
+                                boolean early;
+                                TaskContext.current().onCancel(() -> hook.complete(null));
+                                try (var outer = TaskContext.current().deferInterrupt()) {
+                                    try (var inner = TaskContext.current().deferInterrupt()) {
+                                        inside.pass();
+                                    }
+                                    early = Thread.currentThread().isInterrupted();
+                                }
+                                try {
+                                    new CountDownLatch(1).await();
+                                } catch (InterruptedException e) {
+                                    flags.complete(List.of(early, true));
+                                }
+                                return null;
+                            },
+                            cutoff.options());
+            eventually(() -> assertThat(inside.arrivals() > 0
+                            || task.completion().toCompletableFuture().isDone())
+                    .isTrue());
+
+            cutoff.strike(task);
+            await(hook);
+            staysIncomplete(task.termination());
+            inside.open();
+
+            assertThat(await(flags)).containsExactly(false, true);
+        });
+    }
+
+    @Test
+    void deferringTakesBackAnInterruptThatIsStillPending() {
+        var running = gate();
+        var flags = new CompletableFuture<List<Boolean>>();
+        var task = domain(1, 0).submit(() -> {
+            running.pass();
+            boolean inside;
+            while (!Thread.currentThread().isInterrupted()) {
+                LockSupport.park();
+            }
+            try (var scope = TaskContext.current().deferInterrupt()) {
+                inside = Thread.currentThread().isInterrupted();
+            }
+            return flags.complete(List.of(inside, Thread.currentThread().isInterrupted()));
+        });
+        running.awaitArrivals(1);
+
+        task.cancel();
+        running.open();
+
+        assertThat(await(flags)).containsExactly(false, true);
+    }
+
+    @Test
+    void anInterruptWaitsForAClassInitialiser() {
+        var initialising = held();
+        var rest = held();
+        var task = domain(1, 0).submit(() -> {
+            new InitialiserLoader(initialising).initialise();
+            return rest.call();
+        });
+        await(initialising.started());
+
+        task.cancel();
+        staysIncomplete(initialising.interrupted());
+        staysIncomplete(task.termination());
+        initialising.release();
+
+        await(rest.interrupted());
+        assertThat(initialising.interrupted()).isNotDone();
+    }
+
+    @Test
+    void onlyTheTaskItselfMayHoldItsInterruptBack() {
+        var context = held().startIn(domain(1, 0)).context();
+
+        Thread.currentThread().interrupt();
+        assertThatIllegalStateException().isThrownBy(context::disableInterrupt).withMessageContaining("own thread");
+        assertThatIllegalStateException().isThrownBy(context::deferInterrupt).withMessageContaining("own thread");
+
+        assertThat(Thread.interrupted()).isTrue();
+    }
+
+    /** Defines a copy of {@link SlowToInitialise}, since a class is initialised only once. */
+    private static final class InitialiserLoader extends ClassLoader implements Runnable {
+        private final Held initialiser;
+
+        InitialiserLoader(Held initialiser) {
+            this.initialiser = initialiser;
+        }
+
+        void initialise() throws IOException, ClassNotFoundException {
+            try (var classFile = InterruptsIT.class.getResourceAsStream("InterruptsIT$SlowToInitialise.class")) {
+                byte[] bytes = classFile.readAllBytes();
+                Class.forName(defineClass(null, bytes, 0, bytes.length).getName(), true, this);
+            }
+        }
+
+        @Override
+        public void run() {
+            try {
+                initialiser.call();
+            } catch (Exception e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
+    static final class SlowToInitialise {
+        static {
+            ((Runnable) SlowToInitialise.class.getClassLoader()).run();
+        }
+
+        private SlowToInitialise() {}
     }
 
     @Test

@@ -185,11 +185,15 @@ class ListenersIT extends Contract {
             return (Jvm.bytesAllocatedByThisThread() - before) / 1_000;
         };
 
-        executor.addListener(new TaskListener() {}).close();
-
-        eventually(() -> assertThat(bytesPerTask.getAsLong())
-                .as("room for a task, its exception and the choice of its thread alone")
-                .isLessThan(216));
+        eventually(() -> {
+            long before = bytesPerTask.getAsLong();
+            try (var listening = executor.addListener(new TaskListener() {})) {
+                assertThat(bytesPerTask.getAsLong()).as("with an event").isGreaterThan(before + 48);
+            }
+            assertThat(bytesPerTask.getAsLong())
+                    .as("room for a task, its exception and the choice of its thread alone")
+                    .isLessThan(Math.min(before + 16, 336));
+        });
     }
 
     private static TaskEvent only(TaskEvent.Outcome outcome, List<TaskEvent> events) {

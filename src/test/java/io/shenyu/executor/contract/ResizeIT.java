@@ -34,6 +34,7 @@ class ResizeIT extends Contract {
     void shrinkingCancelsNothingAndTheExcessDrains() {
         var domain = domain(2, 2);
         var tasks = Stream.generate(() -> held().submitTo(domain)).limit(4).toList();
+        tasks.subList(0, 2).forEach(Held::awaitStart);
 
         domain.resize(1, 1);
 

@@ -34,21 +34,87 @@ import org.junit.jupiter.api.Test;
 class ShutdownIT extends Contract {
 
     @Test
-    void shutdownStopsAdmissionCancelsQueuedTasksAndLetsRunningOnesFinish() {
+    void closeFinishesAllAcceptedWork() {
+        var executor = build(builder().domain("db", limits(64, 128)));
+        var writes = Stream.generate(() -> held().submitTo(executor.domain("db")))
+                .limit(150)
+                .toList();
+
+        var shutdown = executor.shutdown();
+        assertThat(rejectionOf(executor.submit("db", held())).reason()).isEqualTo(CLOSED);
+        staysIncomplete(shutdown);
+        writes.forEach(Held::release);
+
+        assertThat(await(shutdown).neverStarted()).isEmpty();
+        assertThat(writes)
+                .allSatisfy(write -> assertThat(write.handle().completion()).isCompletedWithValue("done"));
+        assertThat(log.warnings()).isEmpty();
+    }
+
+    @Test
+    void aRunningTaskMayStillSubmitButNotOneOfAnotherExecutor() {
+        var executor = build(builder().domain("audit", limits(1, 0)).domain("db", limits(1, 0)));
+        var child = held();
+        var parent = held().then(() -> child.submitTo(executor.domain("audit"))).startIn(executor.domain("db"));
+
+        var shutdown = executor.shutdown();
+        var foreign = resultOf(domain(1, 0).submit(() -> executor.submit("audit", held())));
+        parent.finish();
+
+        assertThat(rejectionOf(foreign).reason()).isEqualTo(CLOSED);
+        child.awaitStart();
+        staysIncomplete(shutdown);
+        child.release();
+        await(shutdown);
+        assertThat(resultOf(child.handle())).isEqualTo("done");
+    }
+
+    @Test
+    void whatTheGracePeriodLeavesUnstartedIsReportedAndLogged() {
+        var executor =
+                build(builder().shutdownGracePeriod(Duration.ofMillis(20)).domain("db", limits(1, 5)));
+        held().startIn(executor.domain("db"));
+        var queued =
+                Stream.generate(() -> executor.submit("db", held())).limit(5).toList();
+        queued.get(0).cancel();
+
+        assertThat(await(executor.shutdown()).neverStarted()).isEqualTo(Map.of("db", 4));
+        assertThat(log.warnings()).singleElement(STRING).contains("never started", "db=4");
+    }
+
+    @Test
+    void aViewSaysThatItIsShutDownWithItsExecutor() throws InterruptedException {
         var executor = executorWithGrace(NEVER);
+        var view = executor.domain("db").newExecutorService();
+        var task = held();
+        var unused = view.submit(task);
+
+        var shutdown = executor.shutdown();
+        assertThat(view.isShutdown()).isTrue();
+        assertThat(view.isTerminated()).isFalse();
+        task.release();
+
+        assertThat(view.awaitTermination(PATIENCE.toSeconds(), SECONDS)).isTrue();
+        await(shutdown);
+    }
+
+    @Test
+    void withoutDrainingTheQueueIsCancelledAndRunningTasksFinish() {
+        var executor = build(builder()
+                .shutdownGracePeriod(NEVER)
+                .domain("db", limits(1, 1).andThen(domain -> domain.drainOnShutdown(false))));
         var running = held().startIn(executor.domain("db"));
         var queued = held().submitTo(executor.domain("db"));
 
         var shutdown = executor.shutdown();
 
-        assertThat(rejectionOf(executor.submit("db", held())).reason()).isEqualTo(CLOSED);
         assertThat(cancellationOf(queued.handle()).byShutdown()).isTrue();
         staysIncomplete(shutdown);
         running.release();
         assertThat(resultOf(running.handle())).isEqualTo("done");
         assertThat(await(shutdown).stillRunning()).isEmpty();
+        assertThat(await(shutdown).neverStarted()).isEqualTo(Map.of("db", 1));
         assertThat(queued.started()).isNotDone();
-        assertThat(log.warnings()).isEmpty();
     }
 
     @Test
@@ -103,7 +169,7 @@ class ShutdownIT extends Contract {
 
     @Test
     void shutdownDoesNotBlockOnTheCallbacksOfTheTasksThatItCancels() {
-        var executor = executorWithGrace(NEVER);
+        var executor = executorWithGrace(Duration.ZERO);
         var callback = gate();
         held().startIn(executor.domain("db"));
         executor.submit("db", held()).completion().whenComplete((result, failure) -> callback.pass());
@@ -182,7 +248,11 @@ class ShutdownIT extends Contract {
         var executor = executorWithGrace(NEVER);
         var task = held().startIn(executor.domain("db"));
         var test = Thread.currentThread();
-        executor.submit("db", held()).completion().whenComplete((result, cancelledByShutdown) -> test.interrupt());
+        var view = executor.domain("db").newExecutorService();
+        var unused = inBackground(() -> {
+            eventually(() -> assertThat(view.isShutdown()).isTrue());
+            test.interrupt();
+        });
 
         executor.close();
 

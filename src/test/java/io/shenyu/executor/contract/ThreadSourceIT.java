@@ -10,6 +10,7 @@ import static io.shenyu.executor.contract.Outcomes.rejectionOf;
 import static io.shenyu.executor.contract.Outcomes.resultOf;
 import static io.shenyu.executor.contract.Outcomes.timeoutOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
@@ -165,14 +166,18 @@ class ThreadSourceIT extends Contract {
     }
 
     @Test
-    void anUnavailableSourceFailsTheBuildIfTheFallbackSaysSoAndTheDomainWouldUseIt() {
+    void anUnavailableSourceFailsTheBuildIfTheFallbackSaysSo() {
         assertThatIllegalStateException()
                 .isThrownBy(() -> domain(1, 0, settings -> settings.virtualThreads(UNAVAILABLE)))
                 .withMessageContaining("a flag is missing");
+    }
 
-        assertThat(domain(1, 0, settings -> settings.virtualThreads(UNAVAILABLE).mode(PLATFORM))
-                        .mode())
-                .isEqualTo(PLATFORM);
+    @Test
+    void platformModeDoesNotSilentlyDropASource() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> domain(
+                        1, 0, settings -> settings.virtualThreads(UNAVAILABLE).mode(PLATFORM)))
+                .withMessageContainingAll("PLATFORM", "virtualThreads");
     }
 
     private Domain sourced(int slots, int queue) {

@@ -1,49 +1,112 @@
 package io.shenyu.executor.gates;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
+import io.shenyu.executor.internal.Log;
+import io.shenyu.executor.internal.Timer;
+import io.shenyu.executor.internal.engine.Engine;
 import java.util.ServiceLoader;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.StampedLock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final String ROOT = "io.shenyu.executor";
+    private static final String[] ADAPTERS = {"reactor", "micrometer", "dubbo", "jdbc", "diagnostics"};
 
     @Test
     void packagesDependDownwardsOnly() {
-        layeredArchitecture()
+        var layers = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture()
                 .withOptionalLayers(true)
                 .layer("spring")
                 .definedBy(ROOT + ".spring..")
-                .layer("reactor")
-                .definedBy(ROOT + ".reactor..")
-                .layer("micrometer")
-                .definedBy(ROOT + ".micrometer..")
-                .layer("dubbo")
-                .definedBy(ROOT + ".dubbo..")
-                .layer("diagnostics")
-                .definedBy(ROOT + ".diagnostics..")
-                .layer("core")
+                .layer("api")
                 .definedBy(ROOT)
+                .layer("engine")
+                .definedBy(ROOT + ".internal.engine")
+                .layer("admission")
+                .definedBy(ROOT + ".internal.admission")
                 .layer("internal")
-                .definedBy(ROOT + ".internal..")
+                .definedBy(ROOT + ".internal", ROOT + ".internal.jfr")
                 .whereLayer("spring")
                 .mayNotBeAccessedByAnyLayer()
-                .whereLayer("reactor")
-                .mayOnlyBeAccessedByLayers("spring")
-                .whereLayer("micrometer")
-                .mayOnlyBeAccessedByLayers("spring")
-                .whereLayer("dubbo")
-                .mayOnlyBeAccessedByLayers("spring")
-                .whereLayer("diagnostics")
-                .mayOnlyBeAccessedByLayers("spring")
+                .whereLayer("engine")
+                .mayOnlyBeAccessedByLayers("api", "spring")
+                .whereLayer("admission")
+                .mayOnlyBeAccessedByLayers("engine")
+                .whereLayer("admission")
+                .mayOnlyAccessLayers("api", "internal")
                 .whereLayer("internal")
-                .mayNotAccessAnyLayer()
+                .mayNotAccessAnyLayer();
+        for (String adapter : ADAPTERS) {
+            layers = layers.layer(adapter)
+                    .definedBy(ROOT + "." + adapter + "..")
+                    .whereLayer(adapter)
+                    .mayOnlyBeAccessedByLayers("spring");
+        }
+        layers.check(BaseClasses.IMPORTED);
+    }
+
+    @Test
+    void theTopPackageHoldsOnlyTheApiAndNamesOnlyTheEnginesEntry() {
+        classes()
+                .that()
+                .resideInAPackage(ROOT)
+                .and()
+                .areTopLevelClasses()
+                .and()
+                .doNotHaveSimpleName("package-info")
+                .should()
+                .bePublic()
+                .check(BaseClasses.IMPORTED);
+        noClasses()
+                .that()
+                .resideInAPackage(ROOT)
+                .should()
+                .dependOnClassesThat(resideInAPackage(ROOT + ".internal..").and(not(belongToAnyOf(Engine.class))))
+                .check(BaseClasses.IMPORTED);
+    }
+
+    @Test
+    void admissionHasNoThreadClockOrCallback() {
+        noClasses()
+                .that()
+                .resideInAPackage(ROOT + ".internal.admission")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Thread.class, Runnable.class, Callable.class, CompletableFuture.class, Log.class)
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethodWhere(target(owner(assignableTo(Timer.class))))
+                .check(BaseClasses.IMPORTED);
+    }
+
+    /** A lock that queues its waiters may wake a virtual thread that has no carrier, and leave the others behind it. */
+    @Test
+    void theCoreNeitherYieldsNorTakesALockThatQueues() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ROOT, ROOT + ".internal", ROOT + ".internal.admission", ROOT + ".internal.engine")
+                .should()
+                .callMethod(Thread.class, "yield")
+                .orShould()
+                .dependOnClassesThat(assignableTo(Lock.class).or(belongToAnyOf(StampedLock.class, Semaphore.class)))
                 .check(BaseClasses.IMPORTED);
     }
 
@@ -51,6 +114,9 @@ class ArchitectureTest {
     @CsvSource({
         "'', ''",
         ".internal, ''",
+        ".internal.admission, ''",
+        ".internal.engine, ''",
+        ".jdbc, ''",
         ".internal.jfr, jdk.jfr..",
         ".diagnostics, ''",
         ".reactor, reactor.. org.reactivestreams.. io.micrometer.context..",

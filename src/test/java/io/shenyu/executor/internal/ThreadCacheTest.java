@@ -16,26 +16,28 @@ class ThreadCacheTest {
 
     @Test
     void idleThreadsRetireButForThoseToKeep() {
-        var cache = cache(Duration.ofMillis(1), 1);
+        var cache = cache(Duration.ofMillis(1));
+        cache.keepOneThread();
         var together = new CyclicBarrier(4);
-        List<Thread> threads =
-                Stream.generate(() -> CompletableFuture.supplyAsync(() -> meet(together), cache))
-                        .limit(4)
-                        .toList()
-                        .stream()
-                        .map(CompletableFuture::join)
-                        .toList();
+        List<Thread> threads = Stream.generate(() -> CompletableFuture.supplyAsync(() -> meet(together), cache::start))
+                .limit(4)
+                .toList()
+                .stream()
+                .map(CompletableFuture::join)
+                .toList();
 
-        await().until(() -> threads.stream().filter(Thread::isAlive).count() == 1);
+        await().until(() -> threads.stream()
+                .filter(Thread::isAlive)
+                .allMatch(thread -> thread.getName().equals("test-1")));
+        await().until(() -> threadOf(cache).getName().equals("test-1"));
 
-        assertThat(threadOf(cache)).isIn(threads);
         cache.close();
-        await().until(() -> threads.stream().noneMatch(Thread::isAlive));
+        await().until(() -> !cache.anyAlive());
     }
 
     @Test
     void noJobIsLostToARetiringThread() {
-        var cache = cache(Duration.ofNanos(20_000), 0);
+        var cache = cache(Duration.ofNanos(20_000));
 
         for (int i = 0; i < 5_000; i++) {
             assertThat(threadOf(cache)).isInstanceOf(OwnedThread.class);
@@ -44,7 +46,7 @@ class ThreadCacheTest {
 
     @Test
     void onceClosedItRunsJobsButKeepsNoThread() throws InterruptedException {
-        var cache = cache(Duration.ofDays(1), 1);
+        var cache = cache(Duration.ofDays(1));
         cache.close();
 
         Thread thread = threadOf(cache);
@@ -53,12 +55,13 @@ class ThreadCacheTest {
         assertThat(thread.getName()).isEqualTo("test-1");
     }
 
-    private ThreadCache cache(Duration keepAlive, int threadsToKeep) {
-        return new ThreadCache(OwnedThread.factory(this, "test-", null), keepAlive, threadsToKeep);
+    private ThreadCache cache(Duration keepAlive) {
+        return new ThreadCache(OwnedThread.factory(this, "test-", null), keepAlive);
     }
 
     private static Thread threadOf(ThreadCache cache) {
-        return CompletableFuture.supplyAsync(Thread::currentThread, cache).join();
+        return CompletableFuture.supplyAsync(Thread::currentThread, cache::start)
+                .join();
     }
 
     private static Thread meet(CyclicBarrier barrier) {

@@ -1,0 +1,37 @@
+package io.shenyu.executor.internal;
+
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** Waits for what is rare and sends no signal. A waiter that polls needs nobody to have stack or memory to wake it. */
+public final class Naps {
+    private static final long FIRST_NANOS = 10_000;
+    private static final long LONGEST_NANOS = 5_000_000;
+
+    private Naps() {}
+
+    /** Waits until the condition holds or the time is up, through any interrupt, which it keeps. */
+    public static void until(BooleanSupplier condition, long timeoutNanos) {
+        boolean interrupted = false;
+        long start = System.nanoTime();
+        for (long nap = FIRST_NANOS;
+                !condition.getAsBoolean() && System.nanoTime() - start < timeoutNanos;
+                nap = Math.min(2 * nap, LONGEST_NANOS)) {
+            interrupted |= Thread.interrupted();
+            LockSupport.parkNanos(nap);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Gives whoever filled the heap a moment to free it. */
+    public static void forMemory() {
+        try {
+            LockSupport.parkNanos(LONGEST_NANOS);
+        } catch (OutOfMemoryError | RejectedExecutionException e) {
+            // A virtual thread needs memory even to park. The collection that failed was pause enough.
+        }
+    }
+}

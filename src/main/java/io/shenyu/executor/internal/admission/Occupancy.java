@@ -1,0 +1,30 @@
+package io.shenyu.executor.internal.admission;
+
+import io.shenyu.executor.TaskRejectedException.Reason;
+import io.shenyu.executor.internal.Lane;
+import java.io.Serializable;
+import java.util.function.Supplier;
+
+/** How full a domain was when it rejected a task. Most rejections are never printed, so the words come later. */
+public record Occupancy(
+        Reason reason, Limits limits, long active, long pending, int stopping, long bytesWanted, long bytesFree)
+        implements Supplier<String>, Serializable {
+    @Override
+    public String get() {
+        return switch (reason) {
+            case QUEUE_FULL ->
+                active + " of " + limits.maxConcurrency() + " slots are taken"
+                        + (stopping == 0 ? "" : ", " + stopping + " by tasks still running after cancellation")
+                        // A task may have left between the refusal and the count.
+                        + ", and " + Math.max(pending, limits.maxPendingTasks()) + " of " + limits.maxPendingTasks()
+                        + " places in the queue";
+            case MEMORY_LIMIT ->
+                "it retains " + bytesWanted + " bytes, and " + bytesFree + " of maxRetainedBytes are free";
+            case TOO_LATE -> "by recent execution times, it could not have met its deadline";
+            case CALLBACK_BACKLOG ->
+                Lane.THREADS + " threads are held by callbacks, and at least " + Lane.BACKLOG + " notifications wait";
+            case NO_THREAD -> "no thread could be started";
+            case CLOSED -> "the executor has been shut down";
+        };
+    }
+}

@@ -1,0 +1,205 @@
+package io.shenyu.executor.internal.admission;
+
+import io.shenyu.executor.TaskEvent.Outcome;
+import io.shenyu.executor.internal.Durations;
+import io.shenyu.executor.internal.Timer;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ledger's half of a task. One compare-and-set on its state settles every race for it.
+ *
+ * @param <T> the engine's half
+ */
+public final class Ticket<T> {
+    /**
+     * Where a task is. From the first four, any thread may instead {@linkplain #cutOff cut it off}.
+     *
+     * <pre>
+     * from                       to         when                                         on thread
+     *                            QUEUED     it is admitted                               submitter
+     * QUEUED                     TAKEN      a worker has a slot for it in time           worker
+     * QUEUED, TAKEN              RUNNING    its propagators, if any, have set up in time worker
+     * TAKEN, RUNNING             COMMITTED  it or a child asks to commit in time         any
+     * TAKEN, RUNNING, COMMITTED  SUCCEEDED,
+     *                            FAILED     its code ends in time                        worker
+     * </pre>
+     */
+    public enum Phase {
+        QUEUED,
+        TAKEN,
+        RUNNING,
+        COMMITTED,
+        SUCCEEDED,
+        FAILED
+    }
+
+    @SuppressWarnings("rawtypes")
+    private static final AtomicReferenceFieldUpdater<Ticket, Object> STATE =
+            AtomicReferenceFieldUpdater.newUpdater(Ticket.class, Object.class, "state");
+
+    final long bytes;
+    private final long submittedAt;
+    private final long timeout;
+
+    /** A {@link Phase} or a {@link Cutoff}. */
+    private volatile Object state = Phase.QUEUED;
+
+    /** Published by the change of state that follows it. */
+    private long takenAt;
+
+    /** Cleared at the end, since a queue may keep a dead ticket for a while. */
+    @Nullable
+    T task;
+
+    /** The number of its admission, and once it has a slot, its cell in the {@link SlotTable}. */
+    volatile int place;
+
+    // What the books owe this ticket. Each is written right after the step that it records, with no call in between
+    // that
+    // could overflow the stack. So whoever takes over from a thread that threw does each step exactly once.
+    boolean holdsBytes;
+    boolean admitted;
+    boolean counted;
+
+    /** Creates the ticket of a task that is being submitted. */
+    public Ticket(T task, long now, long timeout, long bytes) {
+        this.task = task;
+        this.submittedAt = now;
+        this.timeout = timeout;
+        this.bytes = bytes;
+    }
+
+    /** Returns the task, or null once it has left the books. */
+    public @Nullable T task() {
+        return task;
+    }
+
+    /** Returns whether the ledger has let the task in. */
+    public boolean wasAdmitted() {
+        return admitted;
+    }
+
+    /** Returns when the task was submitted. */
+    public long submittedAt() {
+        return submittedAt;
+    }
+
+    /** Returns when a worker took the task, if one has. */
+    public long takenAt() {
+        return takenAt;
+    }
+
+    /** Returns the timeout that the task was admitted with. */
+    public long timeout() {
+        return timeout;
+    }
+
+    /** Returns the deadline in force. */
+    public long deadline() {
+        return deadlineIn(phase());
+    }
+
+    /** Returns the deadline that holds in a phase: a commit moves it on by one timeout. */
+    public long deadlineIn(Phase phase) {
+        return submittedAt + (phase == Phase.COMMITTED ? Math.min(2 * timeout, Durations.FOREVER) : timeout);
+    }
+
+    /** Returns the phase that the task is in, or was cut off in. */
+    public Phase phase() {
+        Object current = state;
+        return current instanceof Phase phase ? phase : ((Cutoff) current).phase;
+    }
+
+    /** Returns the phase that the task is in, or null if its outcome is decided. */
+    public @Nullable Phase undecidedPhase() {
+        return state instanceof Phase phase && phase != Phase.SUCCEEDED && phase != Phase.FAILED ? phase : null;
+    }
+
+    /** Returns how the task was cut off, if it was. */
+    public @Nullable Cutoff cutoff() {
+        return state instanceof Cutoff cutoff ? cutoff : null;
+    }
+
+    /** Returns whether the task was cut off on a worker, and so keeps its slot until it is released. */
+    public boolean isStopping() {
+        return state instanceof Cutoff cutoff && cutoff.phase != Phase.QUEUED;
+    }
+
+    /** Returns the outcome, which must be decided. */
+    public Outcome outcome() {
+        if (state instanceof Cutoff cutoff) {
+            return cutoff.outcome;
+        }
+        return state == Phase.SUCCEEDED ? Outcome.SUCCEEDED : Outcome.FAILED;
+    }
+
+    /** Returns when the timer must next look at the task. */
+    public long dueAt() {
+        Phase phase = undecidedPhase();
+        if (phase != null) {
+            return timeout == Durations.FOREVER ? Timer.NEVER : deadlineIn(phase);
+        }
+        return state instanceof Cutoff cutoff && task != null ? cutoff.reminder : Timer.NEVER;
+    }
+
+    /** Moves a queued task on to a worker, unless it has been cut off. */
+    public boolean take(Phase next, long now) {
+        takenAt = now;
+        return advance(Phase.QUEUED, next);
+    }
+
+    /** Moves the task on, unless it has left the phase. */
+    public boolean advance(Phase from, Phase to) {
+        return STATE.compareAndSet(this, from, to);
+    }
+
+    /** Decides the task, unless it has left the cutoff's phase. The winner must have the ledger settle it. */
+    public boolean cutOff(Cutoff cutoff) {
+        return STATE.compareAndSet(this, cutoff.phase, cutoff);
+    }
+
+    /** An outcome that a task did not reach by itself: a cancellation, a timeout or a late rejection. */
+    public static final class Cutoff {
+        private static final AtomicLongFieldUpdater<Cutoff> REMINDER =
+                AtomicLongFieldUpdater.newUpdater(Cutoff.class, "reminder");
+
+        private final Phase phase;
+        private final Outcome outcome;
+        private final @Nullable Object result;
+        private final long time;
+        private volatile long reminder = Timer.NEVER;
+
+        /** Whether the ticket has left its cell, but its slot is not yet counted as free. */
+        boolean vacating;
+
+        /** Describes the end of a task that is in this phase. The result is the engine's, and means nothing here. */
+        public Cutoff(Phase phase, Outcome outcome, @Nullable Object result, long now) {
+            this.phase = phase;
+            this.outcome = outcome;
+            this.result = result;
+            this.time = now;
+        }
+
+        /** Returns what the task's handle completes with. */
+        public @Nullable Object result() {
+            return result;
+        }
+
+        /** Returns when the task was cut off. */
+        public long time() {
+            return time;
+        }
+
+        /** Makes a stopping task {@linkplain Ticket#dueAt() due} again at this time. */
+        public void remindAt(long due) {
+            reminder = due;
+        }
+
+        /** Forgets a reminder that has been acted on, unless another has taken its place. */
+        public void forgetReminder(long due) {
+            REMINDER.compareAndSet(this, due, Timer.NEVER);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+package io.shenyu.executor.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.shenyu.executor.Domain;
+import io.shenyu.executor.DomainStats;
+import io.shenyu.executor.ExecutionMode;
+import io.shenyu.executor.RunningTask;
+import io.shenyu.executor.TaskEvent.Outcome;
+import io.shenyu.executor.TaskOptions;
+import io.shenyu.executor.TaskRejectedException.Reason;
+import io.shenyu.executor.internal.Durations;
+import io.shenyu.executor.internal.admission.Ledger;
+import io.shenyu.executor.internal.admission.Limits;
+import io.shenyu.executor.internal.admission.Ticket;
+import io.shenyu.executor.internal.engine.Engine.DomainSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** A domain as its callers and the shutdown see it. No method takes a lock, so each suits an event loop. */
+final class BoundedDomain implements Domain {
+    private final DomainSettings settings;
+    private final ExecutionMode mode;
+    private final Services services;
+    private final DomainParts parts;
+    private final Ledger<Task<?>> ledger;
+    private final long timeoutNanos;
+
+    BoundedDomain(DomainSettings settings, ExecutionMode mode, Workers.Factory workers, Services services) {
+        this.settings = settings;
+        this.mode = mode;
+        this.services = services;
+        this.parts = new DomainParts(settings, workers, services);
+        this.ledger = parts.ledger();
+        this.timeoutNanos = Durations.nanos(settings.taskTimeout());
+    }
+
+    @Override
+    public <T extends @Nullable Object> Handle<T> submit(Callable<T> code) {
+        return submit(code, TaskOptions.defaults());
+    }
+
+    @Override
+    public <T extends @Nullable Object> Handle<T> submit(Callable<T> code, TaskOptions<? super T> options) {
+        return submit(
+                requireNonNull(code, "task must not be null"),
+                requireNonNull(options, "options must not be null"),
+                false);
+    }
+
+    <T extends @Nullable Object> Handle<T> submit(Callable<T> code, TaskOptions<? super T> options, boolean fromView) {
+        Task<?> maker = Worker.currentTask();
+        boolean fromTask = maker != null && maker.belongsTo(services);
+        Duration ownTimeout = options.timeout().orElse(null);
+        long timeout = ownTimeout == null ? timeoutNanos : Durations.nanos(ownTimeout);
+        Reason refusal = ledger.refusal(fromTask);
+        if (refusal != Reason.CLOSED && ownTimeout != null && timeout == 0) {
+            return refuse(Outcome.TIMED_OUT, Timeouts.atOnce(name(), TaskName.of(options, code), ownTimeout));
+        }
+        if (refusal != Reason.CLOSED && parts.heartbeat().isAnyLaneFull()) {
+            refusal = Reason.CALLBACK_BACKLOG;
+        }
+        if (refusal == null) {
+            var task = new Task<T>(parts, options, maker, fromView, timeout, parts.now());
+            Callable<T> wrapped;
+            try {
+                wrapped = parts.workers()
+                        .onSubmit(
+                                parts.hasPropagators()
+                                        ? new PropagatedCall<>(task, code, services.propagators())
+                                        : code);
+            } catch (Throwable e) {
+                return refuse(Outcome.FAILED, e);
+            }
+            refusal = task.admit(wrapped, fromTask);
+            if (refusal == null) {
+                return task;
+            }
+        }
+        return refuse(Outcome.REJECTED, parts.rejection(refusal, options.retainedBytes()));
+    }
+
+    private <T extends @Nullable Object> Handle<T> refuse(Outcome outcome, Throwable cause) {
+        var refusal = new Refusal<T>(cause);
+        ledger.countRefusal(outcome);
+        services.listeners().reportRefusal(name(), outcome, cause);
+        return refusal;
+    }
+
+    @Override
+    public void resize(int maxConcurrency, int maxPendingTasks) {
+        DomainSettings.checkAtLeast(name(), "maxConcurrency", 1, maxConcurrency);
+        DomainSettings.checkAtLeast(name(), "maxPendingTasks", 0, maxPendingTasks);
+        ledger.setLimits(new Limits(maxConcurrency, maxPendingTasks, maxRetainedBytes()));
+        parts.workers().call(parts.now());
+    }
+
+    @Override
+    public ExecutorService newExecutorService() {
+        return new DomainExecutorService(this);
+    }
+
+    // What shutdown does.
+
+    /** Stops admission from outside. Unless the domain drains, it also cancels what waits for a slot. */
+    void beginShutdown() {
+        ledger.drain();
+        if (!settings.drainOnShutdown()) {
+            List<Ticket<Task<?>>> waiting = new ArrayList<>();
+            ledger.forEachWaiting(waiting::add);
+            waiting.stream()
+                    .skip(Math.max(0, maxConcurrency() - ledger.slotsTaken())) // these have a slot, if no worker yet
+                    .map(Ticket::task)
+                    .filter(task -> task != null && !task.isFromView()) // a view's callers could not be told
+                    .forEach(Task::cancelByShutdown);
+        }
+    }
+
+    /** Stops all admission and cancels every task. */
+    void cancelAll() {
+        ledger.close();
+        ledger.forEachLive(ticket -> {
+            Task<?> task = ticket.task();
+            if (task != null) {
+                task.cancelByShutdown();
+            }
+        });
+    }
+
+    void reopen() {
+        ledger.reopen();
+    }
+
+    boolean isShutDown() {
+        return !ledger.isOpen(false);
+    }
+
+    DomainParts parts() {
+        return parts;
+    }
+
+    // What can be read.
+
+    @Override
+    public String name() {
+        return settings.name();
+    }
+
+    @Override
+    public ExecutionMode mode() {
+        return mode;
+    }
+
+    @Override
+    public DomainStats stats() {
+        return ledger.stats();
+    }
+
+    @Override
+    public int maxConcurrency() {
+        return ledger.limits().maxConcurrency();
+    }
+
+    @Override
+    public int maxPendingTasks() {
+        return ledger.limits().maxPendingTasks();
+    }
+
+    @Override
+    public long maxRetainedBytes() {
+        return ledger.limits().maxRetainedBytes();
+    }
+
+    @Override
+    public Duration taskTimeout() {
+        return settings.taskTimeout();
+    }
+
+    @Override
+    public List<RunningTask> runningTasks() {
+        List<SeenRunning> running = new ArrayList<>();
+        ledger.forEachInSlot(ticket -> SeenRunning.of(ticket).ifPresent(running::add));
+        running.sort(Comparator.comparingLong(SeenRunning::takenAt));
+        return List.copyOf(running);
+    }
+
+    @Override
+    public String toString() {
+        return "Domain[" + name() + ", " + mode + ", " + stats() + "]";
+    }
+}

@@ -1,0 +1,191 @@
+package io.shenyu.executor.internal.engine;
+
+import io.shenyu.executor.Registration;
+import io.shenyu.executor.TaskEvent.Outcome;
+import io.shenyu.executor.internal.Durations;
+import io.shenyu.executor.internal.Log;
+import io.shenyu.executor.internal.Naps;
+import io.shenyu.executor.internal.admission.Ticket;
+import io.shenyu.executor.internal.admission.Ticket.Phase;
+import io.shenyu.executor.internal.engine.AttachedFuture.Failure;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Stops a task that was cut off while it ran: first its hooks, then an interrupt. */
+final class Cancellation {
+    /** How long hooks may hold back the interrupt. Time enough for a JDBC driver to open a connection and cancel. */
+    private static final long HOOK_PATIENCE_NANOS = 250_000_000;
+
+    private final Task<?> task;
+    private final Ticket<?> ticket;
+    private final Cancellations shared;
+    private final Interruption interruption;
+
+    /** Its own monitor guards it. */
+    private final Set<Hook> hooks = new LinkedHashSet<>();
+
+    /** Lets the timer and event loops know without the monitor. */
+    private volatile boolean everHooked;
+
+    private volatile boolean begun;
+    private volatile boolean explained;
+    private volatile boolean overtaken;
+    private volatile @Nullable Hook awaited;
+
+    Cancellation(Task<?> task, Cancellations shared) {
+        this.task = task;
+        this.ticket = task.ticket();
+        this.shared = shared;
+        this.interruption = new Interruption(task, shared);
+    }
+
+    Interruption interruption() {
+        return interruption;
+    }
+
+    Registration addHook(AutoCloseable action) {
+        var hook = new Hook(action);
+        synchronized (hooks) {
+            hooks.add(hook);
+        }
+        everHooked = true;
+        // Read after that write, so that the cancellation sees the hook or this sees the cancellation.
+        if (isDue()) {
+            hook.close();
+        }
+        return hook;
+    }
+
+    /** Takes the next step, for whoever has just cut the task off or for the timer. It never blocks. */
+    void advance(long now) {
+        if (!isDue()) {
+            shared.deadlines().remind(ticket, ticket.deadline());
+        } else if (begun) {
+            shared.interrupts().post(this::overtakeHooks);
+        } else if (everHooked) {
+            shared.deadlines().remind(ticket, now + HOOK_PATIENCE_NANOS);
+            shared.hooks().post(this::runHooks);
+            begun = true;
+        } else {
+            shared.interrupts().post(this::interrupt);
+            begun = true;
+        }
+    }
+
+    /** Waits, on the worker, for the hooks that are due. Those of a commit that ended in time never are. */
+    void awaitHooks() {
+        for (Hook hook : everHooked ? openHooks() : List.<Hook>of()) {
+            if (begun) {
+                awaited = hook;
+                Naps.until(() -> hook.ended, Durations.FOREVER);
+            } else {
+                hook.close();
+            }
+        }
+        awaited = null;
+    }
+
+    /** Returns the thread that runs the hook which the worker waits for, if there is one. */
+    @Nullable
+    Thread awaitedThread() {
+        Hook hook = awaited;
+        return hook == null ? null : hook.claimant.get();
+    }
+
+    /** A commit is left in peace until its later deadline. */
+    private boolean isDue() {
+        return ticket.cutoff() != null && (ticket.phase() != Phase.COMMITTED || task.now() >= ticket.deadline());
+    }
+
+    private void runHooks() {
+        explainTimeout();
+        openHooks().forEach(Hook::run);
+        shared.interrupts().post(this::interrupt);
+    }
+
+    private void overtakeHooks() {
+        if (!overtaken) {
+            overtaken = true;
+            openHooks().stream().filter(hook -> hook.claimant.get() == null).forEach(shared.hooks()::post);
+        }
+        interrupt();
+    }
+
+    private void interrupt() {
+        explainTimeout();
+        interruption.send();
+    }
+
+    /** Logs where a task that timed out is waiting, before a hook or the interrupt releases it. */
+    private void explainTimeout() {
+        Thread worker = task.workerInCode();
+        if (explained || worker == null || ticket.outcome() != Outcome.TIMED_OUT) {
+            return;
+        }
+        explained = true;
+        String count = shared.log().claim("timeouts of running tasks");
+        if (count != null && task.result() instanceof Failure timeout) {
+            List<StackTraceElement> stack = List.of(worker.getStackTrace());
+            // Checked afterwards, or the frames could be those of the worker's next task.
+            String place =
+                    task.workerInCode() == null ? ". It has returned since" : ". It was waiting" + Log.frames(stack);
+            shared.log().warnLater(timeout.cause().getMessage() + count + place);
+        }
+    }
+
+    private List<Hook> openHooks() {
+        synchronized (hooks) {
+            return List.copyOf(hooks);
+        }
+    }
+
+    boolean hasEverHadHooks() {
+        return everHooked;
+    }
+
+    /** One hook. Running it and removing it race for a single claim, so it runs at most once and never after removal. */
+    private final class Hook implements Runnable, Registration {
+        final AtomicReference<@Nullable Thread> claimant = new AtomicReference<>();
+        volatile boolean ended;
+        private final AutoCloseable action;
+
+        Hook(AutoCloseable action) {
+            this.action = action;
+        }
+
+        @Override
+        public void run() {
+            if (claimant.compareAndSet(null, Thread.currentThread())) {
+                try {
+                    action.close();
+                } catch (Throwable e) {
+                    Log.warn("A cancellation hook in domain '" + task.domainName() + "' failed", e);
+                } finally {
+                    ended = true;
+                }
+            }
+        }
+
+        @Override
+        public void close() {
+            // The scope was open at the cancellation, so the hook runs even if no thread has got to it yet.
+            if (isDue()) {
+                Interruption.shield(this);
+            } else if (claimant.compareAndSet(null, Thread.currentThread())) {
+                ended = true;
+            }
+            // Through any interrupt: the caller is about to hand the hook's resource to someone else.
+            if (!ended && !Thread.currentThread().equals(claimant.get())) { // a hook may close its own registration
+                Naps.until(() -> ended, Durations.FOREVER);
+            }
+            if (ended) {
+                synchronized (hooks) {
+                    hooks.remove(this);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package io.shenyu.executor.internal.engine;
+
+import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.TaskEvent.Outcome;
+import io.shenyu.executor.TaskRejectedException;
+import io.shenyu.executor.TaskRejectedException.Reason;
+import io.shenyu.executor.internal.Lane;
+import io.shenyu.executor.internal.Timer;
+import io.shenyu.executor.internal.admission.Ledger;
+import io.shenyu.executor.internal.admission.Limits;
+import io.shenyu.executor.internal.admission.Ticket;
+import io.shenyu.executor.internal.engine.AttachedFuture.Failure;
+import io.shenyu.executor.internal.engine.Engine.DomainSettings;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The machinery of one domain, which its tasks share. */
+final class DomainParts {
+    private final String name;
+    private final Services services;
+    private final Timer timer;
+    private final Ledger<Task<?>> ledger;
+    private final Heartbeat heartbeat;
+    private final Deadlines deadlines;
+    private final Workers workers;
+    private final Notifier notifier;
+    private final ThrottledLog log;
+    private final Cancellations cancellations;
+    private final LateResults lateResults;
+    private final AtomicInteger neverStarted = new AtomicInteger();
+
+    DomainParts(DomainSettings settings, Workers.Factory workerFactory, Services services) {
+        name = settings.name();
+        this.services = services;
+        timer = services.timer();
+        ledger = new Ledger<>(
+                new Limits(settings.maxConcurrency(), settings.maxPendingTasks(), settings.maxRetainedBytes()),
+                settings.shedLateTasks());
+        heartbeat =
+                new Heartbeat(services, ledger, this::isQuiet, () -> workers().call(now()));
+        deadlines = new Deadlines(timer, ledger);
+        workers = workerFactory.create(new Workers.Needs(ledger, deadlines, heartbeat, services));
+        notifier = new Notifier(heartbeat.newLane(), heartbeat.newLane());
+        log = new ThrottledLog(name, timer, heartbeat.newLane());
+        Lane hooks = heartbeat.newLane();
+        cancellations = new Cancellations(settings, hooks, heartbeat.newLane(), deadlines, log, services.drivers());
+        lateResults = new LateResults(name, hooks, notifier, log);
+    }
+
+    /** Returns whether no task is live, every outcome has been delivered, and the callbacks have returned. */
+    boolean isQuiet() {
+        return notifier.delivered() >= ledger.admitted() && ledger.live() == 0 && notifier.isIdle() && log.isIdle();
+    }
+
+    /** Counts the tasks that a shutdown lets down: all that end unstarted, but for those that their callers cancelled. */
+    void noteEnd(Ticket<?> ticket, @Nullable Object result) {
+        if (ticket.cutoff() != null && !Timeouts.hasStarted(ticket.phase()) && !ledger.isOpen(false)) {
+            boolean byShutdown = result instanceof Failure failure
+                    && failure.cause() instanceof TaskCancelledException cancelled
+                    && cancelled.byShutdown();
+            if (byShutdown || ticket.outcome() != Outcome.CANCELLED) {
+                neverStarted.incrementAndGet();
+            }
+        }
+    }
+
+    /** Returns that count, and starts it anew. */
+    int takeNeverStarted() {
+        return neverStarted.getAndSet(0);
+    }
+
+    TaskRejectedException rejection(Reason reason, long bytes) {
+        return new TaskRejectedException(name, reason, ledger.occupancy(reason, bytes));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean belongsTo(Services executor) {
+        return services == executor;
+    }
+
+    boolean hasPropagators() {
+        return !services.propagators().isEmpty();
+    }
+
+    long now() {
+        return timer.now();
+    }
+
+    String name() {
+        return name;
+    }
+
+    Listeners listeners() {
+        return services.listeners();
+    }
+
+    Ledger<Task<?>> ledger() {
+        return ledger;
+    }
+
+    Heartbeat heartbeat() {
+        return heartbeat;
+    }
+
+    Deadlines deadlines() {
+        return deadlines;
+    }
+
+    Workers workers() {
+        return workers;
+    }
+
+    Notifier notifier() {
+        return notifier;
+    }
+
+    ThrottledLog log() {
+        return log;
+    }
+
+    Cancellations cancellations() {
+        return cancellations;
+    }
+
+    LateResults lateResults() {
+        return lateResults;
+    }
+}

@@ -1,0 +1,86 @@
+package io.shenyu.executor.internal.engine;
+
+import io.shenyu.executor.ExecutionMode;
+import io.shenyu.executor.VirtualThreadSource;
+import io.shenyu.executor.internal.OwnedThread;
+import io.shenyu.executor.internal.ThreadCache;
+import io.shenyu.executor.internal.ThreadTimer;
+import io.shenyu.executor.internal.VirtualThreads;
+import io.shenyu.executor.internal.engine.Engine.DomainSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Makes and ends all threads of one executor. */
+final class ExecutorThreads {
+    private static final String PREFIX = "shenyu-blocking-";
+    private static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
+    private static final long EXIT_WAIT_NANOS = 200_000_000;
+
+    final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    private final List<ThreadCache> caches = new ArrayList<>();
+    private volatile List<Thread> exiting = List.of();
+
+    // No domain name contains '#', so these cannot be taken for a domain's threads.
+    final ThreadTimer timer = new ThreadTimer(OwnedThread.factory(this, PREFIX + "timer#", loader));
+    final ThreadCache delivery = newCache("delivery#");
+
+    Workers.Factory newWorkers(DomainSettings domain, ExecutionMode mode) {
+        String name = domain.name() + "-";
+        VirtualThreadSource source = domain.virtualThreads();
+        if (mode == ExecutionMode.PLATFORM) {
+            return needs -> new Workers(needs, mode, newCache(name));
+        }
+        if (source != null) {
+            return needs -> new SourcedWorkers(needs, source, PREFIX + name, loader);
+        }
+        ThreadFactory factory = VirtualThreads.factory(PREFIX + name);
+        return needs -> new Workers(needs, mode, worker -> {
+            Thread thread = factory.newThread(worker);
+            thread.setContextClassLoader(loader);
+            thread.start();
+        });
+    }
+
+    private ThreadCache newCache(String name) {
+        var cache = new ThreadCache(OwnedThread.factory(this, PREFIX + name, loader), KEEP_ALIVE);
+        caches.add(cache);
+        return cache;
+    }
+
+    boolean ownsCurrentPlatformThread() {
+        return OwnedThread.isCurrentOwnedBy(this);
+    }
+
+    void start() {
+        caches.forEach(ThreadCache::reopen);
+        timer.start();
+        try {
+            delivery.keepOneThread(); // so that outcomes arrive even when the JVM can start no thread
+        } catch (OutOfMemoryError noThread) {
+            timer.stop();
+            throw noThread;
+        }
+    }
+
+    /** Lets each thread end as soon as it has no work. */
+    void stop() {
+        List<Thread> threads = new ArrayList<>();
+        Optional.ofNullable(timer.stop()).ifPresent(threads::add);
+        caches.forEach(cache -> threads.addAll(cache.close()));
+        exiting = threads;
+    }
+
+    /** Gives the threads a moment to be gone, for callers that look for leaked threads next. */
+    void awaitExit() throws InterruptedException {
+        long deadline = System.nanoTime() + EXIT_WAIT_NANOS;
+        for (Thread thread : exiting) {
+            TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+        }
+        exiting = List.of();
+    }
+}

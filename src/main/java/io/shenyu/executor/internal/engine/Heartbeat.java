@@ -1,0 +1,97 @@
+package io.shenyu.executor.internal.engine;
+
+import io.shenyu.executor.internal.Lane;
+import io.shenyu.executor.internal.Timer.Alarm;
+import io.shenyu.executor.internal.admission.Ledger;
+import java.util.Arrays;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes errors pass. A thread that runs out of memory or stack may fail to call a worker, to start a lane's thread, or
+ * to finish with a task. It cannot even tell anyone. So while a domain has work, the timer looks ten times a second, and
+ * does what was left undone.
+ */
+final class Heartbeat {
+    private static final long BEAT_NANOS = 100_000_000;
+    private static final long RETRY_NANOS = 10_000_000;
+
+    /** The newest task that a thread has given up on. It is written under this monitor, which needs no stack or heap. */
+    volatile @Nullable Task<?> abandoned;
+
+    private final Services services;
+    private final Ledger<?> ledger;
+    private final BooleanSupplier isQuiet;
+    private final Runnable callWorkers;
+    private final Alarm alarm;
+    private Lane[] lanes = {};
+
+    /** Starts workers for the timer, since the factory of a thread can be foreign code. */
+    private final Lane calls;
+
+    /** The rest of the list that the timer is working through. */
+    private @Nullable Task<?> recovering;
+
+    Heartbeat(Services services, Ledger<?> ledger, BooleanSupplier isQuiet, Runnable callWorkers) {
+        this.services = services;
+        this.ledger = ledger;
+        this.isQuiet = isQuiet;
+        this.callWorkers = callWorkers;
+        this.alarm = services.timer().newAlarm(this::beat);
+        this.calls = newLane();
+    }
+
+    /** Returns a lane that is resumed on each beat. Only for a domain that is being built. */
+    Lane newLane() {
+        var lane = new Lane(services.deliveryThreads(), this::retrySoon);
+        lanes = Arrays.copyOf(lanes, lanes.length + 1);
+        lanes[lanes.length - 1] = lane;
+        return lane;
+    }
+
+    /** Returns whether blocked callbacks or hooks have let so many jobs pile up that no task should be added. */
+    boolean isAnyLaneFull() {
+        for (Lane lane : lanes) {
+            if (lane.isFull()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** All domains beat together, so that the timer wakes once for them. */
+    void keepBeating(long now) {
+        alarm.ringBy(now - now % BEAT_NANOS + BEAT_NANOS);
+    }
+
+    void retrySoon() {
+        alarm.ringBy(services.timer().now() + RETRY_NANOS);
+    }
+
+    void callWorkersLater() {
+        if (ledger.canStart()) {
+            calls.post(callWorkers);
+        }
+    }
+
+    private void beat() {
+        if (recovering == null && abandoned != null) {
+            synchronized (this) {
+                recovering = abandoned;
+                abandoned = null;
+            }
+        }
+        while (recovering != null) {
+            recovering = recovering.recover();
+        }
+        if (calls.isIdle()) {
+            callWorkersLater();
+        }
+        for (Lane lane : lanes) {
+            lane.resume();
+        }
+        if (abandoned != null || !isQuiet.getAsBoolean()) {
+            keepBeating(services.timer().now());
+        }
+    }
+}

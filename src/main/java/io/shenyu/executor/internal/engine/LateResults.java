@@ -1,0 +1,69 @@
+package io.shenyu.executor.internal.engine;
+
+import io.shenyu.executor.TaskOptions;
+import io.shenyu.executor.internal.Lane;
+import io.shenyu.executor.internal.Log;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Takes what a domain's tasks return or throw when nobody wants it: results go to their disposers, failures to the log. */
+final class LateResults {
+    static final CompletableFuture<?> NOTHING_TO_DO = CompletableFuture.completedFuture(true);
+
+    private final String domain;
+    private final Lane disposers;
+    private final Notifier notifier;
+    private final ThrottledLog log;
+    private final AtomicBoolean warned = new AtomicBoolean();
+
+    LateResults(String domain, Lane disposers, Notifier notifier, ThrottledLog log) {
+        this.domain = domain;
+        this.disposers = disposers;
+        this.notifier = notifier;
+        this.log = log;
+    }
+
+    /** Disposes of a task's result on the current thread. */
+    @SuppressWarnings("unchecked") // the result is that of the task which has these options
+    <T extends @Nullable Object> void dispose(TaskOptions<T> options, @Nullable Object result) {
+        if (result == null) {
+            return;
+        }
+        var disposer = options.disposer();
+        if (disposer.isPresent()) {
+            try {
+                disposer.get().dispose((T) result);
+            } catch (Throwable e) {
+                Log.warn("A disposer in domain '" + domain + "' failed", e);
+            }
+        } else if (result instanceof AutoCloseable && !warned.getAndSet(true)) {
+            Log.warn("Domain '" + domain + "' dropped a late "
+                    + result.getClass().getName()
+                    + " without closing it; submit such tasks with TaskOptions.withDisposer. This is logged once.");
+        }
+    }
+
+    /** Disposes of a result off the caller, which may be an event loop. */
+    CompletableFuture<?> disposeLater(TaskOptions<?> options, @Nullable Object result) {
+        var unclaimed = new AtomicReference<>(result);
+        var disposed = new CompletableFuture<Boolean>();
+        disposers.post(() -> {
+            dispose(options, unclaimed.getAndSet(null));
+            // A fan-out's termination callbacks follow on, and must not hold the threads that hooks need.
+            notifier.runAsTermination(() -> disposed.complete(true));
+        });
+        return disposed;
+    }
+
+    void logFailure(String task, Throwable failure) {
+        String count = log.claim("late failures with " + failure.getClass().getName());
+        if (count != null) {
+            Log.warn(
+                    "Task " + task + " in domain '" + domain + "' failed after it had been cancelled or had timed out"
+                            + count,
+                    failure);
+        }
+    }
+}

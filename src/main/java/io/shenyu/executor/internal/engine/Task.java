@@ -1,0 +1,519 @@
+package io.shenyu.executor.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.shenyu.executor.Registration;
+import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.TaskEvent.Outcome;
+import io.shenyu.executor.TaskOptions;
+import io.shenyu.executor.TaskRejectedException.Reason;
+import io.shenyu.executor.internal.Durations;
+import io.shenyu.executor.internal.Naps;
+import io.shenyu.executor.internal.OwnedThread;
+import io.shenyu.executor.internal.admission.Ticket;
+import io.shenyu.executor.internal.admission.Ticket.Cutoff;
+import io.shenyu.executor.internal.admission.Ticket.Phase;
+import io.shenyu.executor.internal.engine.Notifier.Delivery;
+import io.shenyu.executor.internal.engine.Notifier.Termination;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An admitted task: its handle, and the steps of its life. The {@link Ticket} says who wins each race.
+ *
+ * <p>Whoever decides the outcome then {@linkplain #settle settles} it. Any step of that can fail for lack of memory or
+ * stack, so each is harmless to repeat: a worker tries again, and other threads leave the rest to the {@link Heartbeat}.
+ */
+final class Task<T extends @Nullable Object> extends Handle<T> {
+    private static final byte WITHDRAWAL = 1;
+    private static final byte SETTLEMENT = 2;
+
+    @SuppressWarnings("rawtypes")
+    private static final AtomicReferenceFieldUpdater<Task, @Nullable Cancellation> CANCELLATION_OF =
+            AtomicReferenceFieldUpdater.newUpdater(Task.class, Cancellation.class, "cancellation");
+
+    @SuppressWarnings("rawtypes")
+    private static final AtomicReferenceFieldUpdater<Task, @Nullable Termination> TERMINATION =
+            AtomicReferenceFieldUpdater.newUpdater(Task.class, Termination.class, "termination");
+
+    @SuppressWarnings("rawtypes")
+    private static final AtomicIntegerFieldUpdater<Task> RESULT_CLAIMS =
+            AtomicIntegerFieldUpdater.newUpdater(Task.class, "resultClaims");
+
+    private final DomainParts parts;
+    private final TaskOptions<? super T> options;
+    private final Ticket<Task<?>> ticket;
+    private final boolean fromView;
+
+    /** Null once nothing of the task will run. */
+    private @Nullable Callable<T> code;
+
+    /** The worker, for as long as the task holds it. */
+    private volatile @Nullable Thread thread;
+
+    /** Whether the worker is in a propagator or has left the task's code. It must not be interrupted there. */
+    private volatile boolean outsideCode;
+
+    /** What the code returned or threw. Published by the ticket's last phase. */
+    private @Nullable Object ownResult;
+
+    private volatile int resultClaims;
+    private volatile boolean commitRequested;
+    private volatile boolean settled;
+    private volatile boolean terminated;
+    private boolean delivered;
+
+    // Each of these is null until it is needed.
+    private volatile @Nullable Cancellation cancellation;
+    private volatile @Nullable Termination termination;
+    private @Nullable TaskReport report;
+
+    // What a thread that threw left undone, and the heartbeat's list of such tasks. The heartbeat's monitor guards
+    // both.
+    private byte undone;
+    private @Nullable Task<?> nextAbandoned;
+
+    Task(
+            DomainParts parts,
+            TaskOptions<? super T> options,
+            @Nullable Task<?> maker,
+            boolean fromView,
+            long timeout,
+            long now) {
+        super(maker);
+        this.parts = parts;
+        this.options = options;
+        this.fromView = fromView;
+        this.ticket = new Ticket<>(this, now, timeout, options.retainedBytes());
+    }
+
+    // What the submitter does.
+
+    /** Enters the domain, or returns why not. */
+    @Nullable
+    Reason admit(Callable<T> wrappedCode, boolean fromTask) {
+        code = wrappedCode;
+        long now = ticket.submittedAt();
+        Heartbeat heartbeat = parts.heartbeat();
+        heartbeat.keepBeating(now);
+        try {
+            Reason refusal = parts.ledger().admit(ticket, fromTask);
+            if (refusal == null) {
+                heartbeat.keepBeating(now); // again, in case it found the domain idle and stopped
+                parts.deadlines().watch(ticket);
+                parts.workers().call(now);
+            }
+            return refusal;
+        } catch (Throwable e) {
+            // No call and no allocation: the stack or the heap is full.
+            synchronized (heartbeat) {
+                if (undone == 0) {
+                    nextAbandoned = heartbeat.abandoned;
+                    heartbeat.abandoned = this;
+                }
+                undone |= WITHDRAWAL;
+            }
+            throw e;
+        }
+    }
+
+    // What the worker does.
+
+    /** Takes the task for the current thread. If it is too late for that, frees the slot and returns false. */
+    boolean begin(long now) {
+        if (!expireIfDue(now) && parts.ledger().isTooLate(ticket, now)) {
+            reject(Reason.TOO_LATE, null, Delivery.LATER);
+        }
+        boolean wrapped = parts.hasPropagators();
+        if (wrapped) {
+            outsideCode = true;
+        }
+        thread = Thread.currentThread();
+        if (ticket.take(wrapped ? Phase.TAKEN : Phase.RUNNING, now)) {
+            return true;
+        }
+        thread = null;
+        parts.ledger().vacate(ticket);
+        return false;
+    }
+
+    /** Runs the code, inside its propagators. */
+    T call() throws Exception {
+        return requireNonNull(code).call();
+    }
+
+    /** Lets a task whose propagators have set up enter its own code, unless it has been cut off meanwhile. */
+    boolean enterCode() {
+        expireIfDue(parts.now());
+        outsideCode = false;
+        if (ticket.advance(Phase.TAKEN, Phase.RUNNING) || ticket.undecidedPhase() != null) {
+            return true;
+        }
+        leaveCode();
+        return false;
+    }
+
+    /** Ends the time in which the worker may be interrupted, and clears its flag. */
+    void leaveCode() {
+        outsideCode = true;
+        // Read after that write, so that an interrupter sees the flag or this sees the interrupter.
+        Cancellation current = cancellation;
+        if (current != null) {
+            current.interruption().awaitLanding();
+        }
+        Thread.interrupted();
+    }
+
+    /** Does all that is left once the code has returned. If this throws, it must be called again. */
+    void end(@Nullable Object value, @Nullable Throwable thrown, long now) {
+        ownResult = thrown == null ? value : new Failure(thrown);
+        // A deadline holds even if the timer is late.
+        for (Phase phase = ticket.undecidedPhase(); phase != null; phase = ticket.undecidedPhase()) {
+            if (!expireIfDue(now)) {
+                ticket.advance(phase, thrown == null ? Phase.SUCCEEDED : Phase.FAILED);
+            }
+        }
+        if (ticket.cutoff() == null) {
+            OwnedThread.resetCurrent();
+            settle(Delivery.ON_WORKER, now);
+        } else {
+            ownResult = null;
+            stop(value, thrown);
+        }
+    }
+
+    /** Ends a task that was cut off while it ran. It keeps its slot until its result is disposed of and its hooks have run. */
+    private void stop(@Nullable Object value, @Nullable Throwable thrown) {
+        leaveCode();
+        OwnedThread.resetCurrent();
+        if (claimResult()) {
+            dispose(value);
+            if (thrown != null && !cancellation().interruption().isEchoedBy(thrown)) {
+                parts.lateResults().logFailure(name(), thrown);
+            }
+        }
+        Naps.until(() -> settled, Durations.FOREVER);
+        cancellation().awaitHooks();
+        parts.notifier().whileBusy(() -> {
+            long now = parts.now();
+            parts.ledger().release(ticket, now);
+            forgetCode();
+            if (report == null) {
+                terminate();
+            } else {
+                parts.notifier().reportStopped(this, report, thrown, now);
+            }
+        });
+        parts.workers().callIfThisOneEnds();
+    }
+
+    // What cuts a task off.
+
+    @Override
+    boolean cancelWith(@Nullable Object result) {
+        return cancel(result, false, Delivery.BY_CALLER);
+    }
+
+    void cancelByShutdown() {
+        cancel(CANCELLATION, true, Delivery.LATER);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean cancel(@Nullable Object wanted, boolean byShutdown, Delivery delivery) {
+        for (Phase phase = ticket.undecidedPhase(); phase != null; phase = ticket.undecidedPhase()) {
+            Object result = wanted != CANCELLATION
+                    ? wanted
+                    : new Failure(new TaskCancelledException(parts.name(), byShutdown, phase == Phase.COMMITTED));
+            if (cutOff(new Cutoff(phase, Outcome.CANCELLED, result, parts.now()), delivery)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Times the task out if its deadline has passed, and returns whether it is cut off. */
+    boolean expireIfDue(long now) {
+        for (Phase phase = ticket.undecidedPhase();
+                phase != null && ticket.deadlineIn(phase) <= now;
+                phase = ticket.undecidedPhase()) {
+            var timeout = Timeouts.of(parts.name(), TaskName.of(options, code), ticket, phase, now);
+            cutOff(new Cutoff(phase, Outcome.TIMED_OUT, new Failure(timeout), now), Delivery.LATER);
+        }
+        return ticket.cutoff() != null;
+    }
+
+    /** Rejects a task that was admitted, unless it has been taken or cut off. */
+    void reject(Reason reason, @Nullable Throwable cause, Delivery delivery) {
+        var rejection = parts.rejection(reason, options.retainedBytes());
+        var result = new Failure(cause == null ? rejection : rejection.initCause(cause));
+        cutOff(new Cutoff(Phase.QUEUED, Outcome.REJECTED, result, parts.now()), delivery);
+    }
+
+    private boolean cutOff(Cutoff cutoff, Delivery delivery) {
+        Heartbeat heartbeat = parts.heartbeat();
+        if (!ticket.cutOff(cutoff)) {
+            return false;
+        }
+        try {
+            settle(delivery, cutoff.time());
+        } catch (Throwable e) {
+            // No call and no allocation: the stack or the heap is full.
+            announced = true;
+            synchronized (heartbeat) {
+                if (undone == 0) {
+                    nextAbandoned = heartbeat.abandoned;
+                    heartbeat.abandoned = this;
+                }
+                undone |= SETTLEMENT;
+            }
+        }
+        return true;
+    }
+
+    // What follows the decision.
+
+    private void settle(Delivery delivery, long now) {
+        boolean stopping = ticket.isStopping();
+        if (!settled) {
+            if (parts.ledger().settle(ticket, now)) {
+                parts.heartbeat().callWorkersLater();
+            }
+            if (!ticket.wasAdmitted()) {
+                return;
+            }
+            report = parts.listeners().prepareReport(parts.name(), ticket, result(), now);
+            if (stopping) {
+                cancellation().advance(now);
+            } else {
+                forgetCode();
+            }
+            parts.noteEnd(ticket, result());
+            settled = true;
+        }
+        if (!stopping) {
+            terminate();
+        }
+        if (delivery == Delivery.ON_WORKER && (report != null || hasCallbacks())) {
+            parts.workers().call(now); // they may block
+        } else if (delivery == Delivery.ON_WORKER) {
+            parts.workers().callIfThisOneEnds();
+        }
+        parts.notifier().deliver(this, delivery);
+    }
+
+    private void forgetCode() {
+        code = null;
+        thread = null;
+        if (cancellation != null) {
+            cancellation = null;
+        }
+    }
+
+    /** Tells the listeners, if there are any. Harmless to repeat. */
+    void reportCompletion() {
+        if (report != null) {
+            report.reportCompletion();
+        }
+    }
+
+    boolean hasListeners() {
+        return report != null;
+    }
+
+    boolean isDelivered() {
+        return delivered;
+    }
+
+    void markDelivered() {
+        delivered = true;
+    }
+
+    void terminate() {
+        terminated = true;
+        // Read after that write, so that this sees a request or the request sees the flag.
+        Termination awaited = termination;
+        if (awaited != null) {
+            parts.notifier().completeTermination(this, awaited);
+        }
+    }
+
+    @Override
+    public CompletionStage<Void> termination() {
+        if (termination == null && TERMINATION.compareAndSet(this, null, new Termination()) && terminated) {
+            if (isDone()) {
+                requireNonNull(termination).complete();
+            } else {
+                terminate();
+            }
+        }
+        return requireNonNull(termination).stage();
+    }
+
+    // What the timer does.
+
+    /** Acts on a deadline or a reminder that is due. */
+    void onDue(long now) {
+        Cutoff cutoff = ticket.cutoff();
+        if (cutoff == null) {
+            expireIfDue(now);
+            return;
+        }
+        long reminder = ticket.dueAt();
+        if (reminder <= now) {
+            cancellation().advance(now);
+            cutoff.forgetReminder(reminder);
+        }
+    }
+
+    /** Finishes what another thread left undone, and returns the next abandoned task. */
+    @Nullable
+    Task<?> recover() {
+        Heartbeat heartbeat = parts.heartbeat();
+        while (true) {
+            byte step;
+            synchronized (heartbeat) {
+                step = (undone & SETTLEMENT) != 0 ? SETTLEMENT : WITHDRAWAL;
+            }
+            if (step == SETTLEMENT) {
+                settle(Delivery.LATER, parts.now());
+            } else {
+                cancel(CANCELLATION, false, Delivery.LATER); // its submitter got an error instead of the handle
+            }
+            synchronized (heartbeat) {
+                undone ^= step;
+                if (undone == 0) {
+                    Task<?> next = nextAbandoned;
+                    nextAbandoned = null;
+                    return next;
+                }
+            }
+        }
+    }
+
+    // What the task's own code does.
+
+    boolean tryCommit() {
+        if (expireIfDue(parts.now())) {
+            return false;
+        }
+        commitRequested = true;
+        if (!commitWaitingParents()) {
+            cancel(CANCELLATION, false, Delivery.LATER);
+        }
+        // After the deadline was checked, only the timer or a cancel can change the phase, and then this fails.
+        boolean unused = ticket.advance(Phase.RUNNING, Phase.COMMITTED) || ticket.advance(Phase.TAKEN, Phase.COMMITTED);
+        return ticket.cutoff() == null;
+    }
+
+    Registration onCancel(AutoCloseable hook) {
+        boolean ended = ticket.undecidedPhase() == null && ticket.cutoff() == null;
+        return ended ? () -> {} : cancellation().addHook(hook);
+    }
+
+    Cancellation cancellation() {
+        Cancellation current = cancellation;
+        if (current != null) {
+            return current;
+        }
+        var made = new Cancellation(this, parts.cancellations());
+        return CANCELLATION_OF.compareAndSet(this, null, made) ? made : cancellation();
+    }
+
+    // Results that nobody wants.
+
+    @Override
+    public CompletableFuture<?> discardResult() {
+        Object value = ownResult;
+        boolean needsCare = value instanceof AutoCloseable || options.disposer().isPresent();
+        return ticket.outcome() == Outcome.SUCCEEDED && needsCare && claimResult()
+                ? parts.lateResults().disposeLater(options, value)
+                : LateResults.NOTHING_TO_DO;
+    }
+
+    void dispose(@Nullable Object value) {
+        parts.lateResults().dispose(options, value);
+    }
+
+    private boolean claimResult() {
+        return RESULT_CLAIMS.getAndSet(this, 1) == 0;
+    }
+
+    // What can be read.
+
+    Ticket<Task<?>> ticket() {
+        return ticket;
+    }
+
+    @Nullable
+    Callable<T> code() {
+        return code;
+    }
+
+    String name() {
+        return TaskName.of(options, code).toString();
+    }
+
+    String domainName() {
+        return parts.name();
+    }
+
+    boolean isFromView() {
+        return fromView;
+    }
+
+    boolean belongsTo(Services services) {
+        return parts.belongsTo(services);
+    }
+
+    long now() {
+        return parts.now();
+    }
+
+    /** Returns the worker, for as long as the task holds it. */
+    @Nullable
+    Thread worker() {
+        return thread;
+    }
+
+    /** Returns the worker if it is in the task's own code. */
+    @Nullable
+    Thread workerInCode() {
+        return outsideCode ? null : thread;
+    }
+
+    /** Returns the thread that keeps this task in its slot: its worker, or that of a hook which the worker waits for. */
+    @Nullable
+    Thread holder() {
+        Cancellation current = cancellation;
+        Thread hook = current == null ? null : current.awaitedThread();
+        return hook == null ? thread : hook;
+    }
+
+    @Override
+    @Nullable
+    Object result() {
+        Cutoff cutoff = ticket.cutoff();
+        return cutoff == null ? ownResult : cutoff.result();
+    }
+
+    @Override
+    boolean mayHaveCommitted() {
+        return commitRequested;
+    }
+
+    @Override
+    Notifier notifier() {
+        return parts.notifier();
+    }
+
+    @Override
+    void awaitBriefly() {
+        if (!isDone()) {
+            parts.workers().awaitBriefly(this);
+        }
+    }
+}

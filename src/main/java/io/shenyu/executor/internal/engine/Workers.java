@@ -1,0 +1,235 @@
+package io.shenyu.executor.internal.engine;
+
+import io.shenyu.executor.ExecutionMode;
+import io.shenyu.executor.TaskRejectedException.Reason;
+import io.shenyu.executor.internal.Spin;
+import io.shenyu.executor.internal.Threads;
+import io.shenyu.executor.internal.VirtualThreads;
+import io.shenyu.executor.internal.admission.Ledger;
+import io.shenyu.executor.internal.admission.Ticket;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls workers for the tasks that could start. Slots are counts, not threads: a worker takes whichever task is next
+ * when it arrives.
+ *
+ * <p>Each worker calls the next before it starts a task, so one on its way is enough for no task to depend on a blocked
+ * task or callback, and a burst of quick tasks wakes few threads. But on a busy machine each link of that chain waits for
+ * a core, so calls also keep up a minimum pace.
+ */
+class Workers {
+    private static final long PACE_NANOS = Long.getLong("pace", 200_000);
+
+    /** A task is quick if it takes less time than waking a thread for it would. */
+    private static final long QUICK_NANOS = 16_000;
+
+    private static final long STAND_BY_NANOS = Long.getLong("standby", 100_000);
+    private static final int QUICK_TASKS_PER_NAP = 16;
+
+    // Indexes of the words, which have a cache line to themselves.
+    private static final int ON_THEIR_WAY = 8;
+    private static final int LAST_CALL = 9;
+
+    final Ledger<Task<?>> ledger;
+    private final Deadlines deadlines;
+    private final Heartbeat heartbeat;
+    private final Services services;
+    private final Threads threads;
+    private final boolean reused;
+    private final int chains;
+    private final AtomicLongArray words = new AtomicLongArray(LAST_CALL + 8);
+
+    /** The calls that failed. It is written under this monitor, which needs no stack or heap. */
+    private volatile long writtenOff;
+
+    // Only threads that are reused linger or stand by.
+    private final AtomicInteger atWork = new AtomicInteger();
+    private final AtomicReference<@Nullable Thread> standingBy = new AtomicReference<>();
+    private final Spin lingering = new Spin();
+    private final Spin joining = new Spin();
+    private final BooleanSupplier canStart;
+    private boolean tasksAreQuick;
+
+    Workers(Needs needs, ExecutionMode mode, Threads threads) {
+        this.ledger = needs.ledger;
+        this.deadlines = needs.deadlines;
+        this.heartbeat = needs.heartbeat;
+        this.services = needs.services;
+        this.threads = threads;
+        this.reused = mode == ExecutionMode.PLATFORM;
+        // A virtual thread runs only one task, so it takes a few for each core to keep the carriers busy.
+        this.chains = reused
+                ? 1
+                : Integer.getInteger("chains", 4) * Runtime.getRuntime().availableProcessors();
+        this.canStart = ledger::canStart;
+    }
+
+    /** Returns a task's code, with whatever must be known of the submitting thread to start its worker. */
+    <T extends @Nullable Object> Callable<T> onSubmit(Callable<T> code) {
+        return code;
+    }
+
+    /** Calls as many workers as are missing. Whoever may have let a task start must call this. */
+    void call(long now) {
+        while (true) {
+            long called = words.get(ON_THEIR_WAY);
+            long coming = called - writtenOff;
+            long lastCall = words.get(LAST_CALL);
+            if ((coming >= chains && now - lastCall < PACE_NANOS) || !ledger.canStart()) {
+                return;
+            }
+            long wanted = Math.max(chains - coming, (now - lastCall) / PACE_NANOS);
+            long calls = Math.max(coming <= 0 ? 1 : 0, Math.min(wanted, ledger.startable() - coming));
+            if (calls == 0) {
+                return;
+            }
+            Worker worker = new Worker(this, null);
+            if (words.compareAndSet(ON_THEIR_WAY, called, called + 1)) {
+                try {
+                    // While more are due, the pace keeps its credit.
+                    words.lazySet(
+                            LAST_CALL, calls == 1 ? now : Math.max(lastCall, now - calls * PACE_NANOS) + PACE_NANOS);
+                    threads.start(worker);
+                } catch (Throwable noThread) {
+                    worker.writtenOff = true;
+                    synchronized (this) {
+                        writtenOff++;
+                    }
+                    onNoThread(noThread);
+                    return;
+                }
+                if (calls == 1) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /** For a worker that has freed a slot, and will take the next task itself if its thread is reused. */
+    final void callIfThisOneEnds() {
+        if (!reused && !ledger.isQueueEmpty()) {
+            call(now());
+        }
+    }
+
+    /** Tasks wait for the workers that there are. Only with none is there no hope for them. */
+    private void onNoThread(Throwable cause) {
+        heartbeat.retrySoon();
+        if (cause instanceof StackOverflowError
+                || threads.anyAlive()
+                || ledger.slotsTaken() > 0
+                || words.get(ON_THEIR_WAY) > writtenOff) {
+            return;
+        }
+        ledger.forEachWaiting(ticket -> {
+            Task<?> task = ticket.task();
+            if (task != null) {
+                task.reject(Reason.NO_THREAD, cause, Notifier.Delivery.BY_CALLER);
+            }
+        });
+    }
+
+    /** Gives the next task a slot and returns it, or returns null if none can start. */
+    final @Nullable Task<?> next() {
+        while (true) {
+            int visits = ledger.visits();
+            Ticket<Task<?>> ticket = ledger.next();
+            if (ticket == null) {
+                return null;
+            }
+            Task<?> task = ticket.task();
+            if (task != null && ticket.cutoff() == null) {
+                if (ledger.visits() != visits) {
+                    deadlines.watch(ticket); // a scan may have missed it on its way from the queue
+                }
+                return task;
+            }
+            ledger.vacate(ticket);
+        }
+    }
+
+    // What workers do.
+
+    /** Notes that a worker which was called is here. */
+    final void arrive(Worker worker) {
+        if (reused) {
+            standBy();
+            atWork.incrementAndGet();
+        }
+        if (!worker.writtenOff) {
+            words.decrementAndGet(ON_THEIR_WAY);
+        }
+    }
+
+    /** While another worker gets through the tasks quickly, joining it would only call a third, and so on. */
+    private void standBy() {
+        if (STAND_BY_NANOS > 0 && tasksAreQuick && standingBy.compareAndSet(null, Thread.currentThread())) {
+            for (long before = ledger.departed() - QUICK_TASKS_PER_NAP, after;
+                    atWork.get() > 0 && (after = ledger.departed()) - before >= QUICK_TASKS_PER_NAP;
+                    before = after) {
+                words.lazySet(LAST_CALL, now() + STAND_BY_NANOS);
+                LockSupport.parkNanos(this, STAND_BY_NANOS);
+            }
+            standingBy.set(null);
+        }
+    }
+
+    /** After a quick task the next often follows at once, so a worker waits for a moment. Returns whether to look again. */
+    final boolean linger() {
+        if (!reused || !tasksAreQuick || atWork.get() > 1 || !lingering.isPromising()) {
+            return false;
+        }
+        words.incrementAndGet(ON_THEIR_WAY); // so that the next task wakes nobody
+        words.lazySet(LAST_CALL, now());
+        boolean found = lingering.until(canStart);
+        words.decrementAndGet(ON_THEIR_WAY);
+        return found || ledger.canStart();
+    }
+
+    final void leave() {
+        if (reused && atWork.decrementAndGet() == 0) {
+            LockSupport.unpark(standingBy.get());
+        }
+    }
+
+    final void noteDuration(long nanos) {
+        if (tasksAreQuick != (nanos < QUICK_NANOS)) {
+            tasksAreQuick = nanos < QUICK_NANOS;
+        }
+    }
+
+    /** Waking a parked caller costs the worker more than a quick task does. A virtual caller has a carrier to free. */
+    final void awaitBriefly(Future<?> task) {
+        if (tasksAreQuick && !VirtualThreads.isVirtual(Thread.currentThread()) && joining.isPromising()) {
+            joining.until(task::isDone);
+        }
+    }
+
+    final boolean areReused() {
+        return reused;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    final boolean belongTo(Services executor) {
+        return services == executor;
+    }
+
+    final long now() {
+        return services.timer().now();
+    }
+
+    /** What a domain gives its workers. */
+    record Needs(Ledger<Task<?>> ledger, Deadlines deadlines, Heartbeat heartbeat, Services services) {}
+
+    /** Makes the workers of one domain. */
+    interface Factory {
+        Workers create(Needs needs);
+    }
+}
