@@ -2,6 +2,7 @@
 @SuppressWarnings("requires-automatic") // most of the optional libraries have no descriptor of their own
 module io.shenyu.executor {
     requires static java.management;
+    requires static java.sql;
     requires static jdk.jfr;
     requires static org.jspecify;
 
