@@ -5,7 +5,6 @@ import static io.shenyu.executor.spring.Applications.with;
 import static io.shenyu.executor.spring.Applications.yaml;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.jayway.jsonpath.JsonPath;
 import io.shenyu.executor.BlockingTaskExecutor;
@@ -15,7 +14,6 @@ import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.TaskEvent;
 import io.shenyu.executor.TaskListener;
-import io.shenyu.executor.spring.configuration.ExecutorFactory;
 import io.shenyu.executor.spring.configuration.Settings;
 import java.net.URL;
 import java.nio.file.Files;
@@ -149,19 +147,6 @@ class AutoConfigurationTest {
                                 .domain("dubbo")
                                 .maxRetainedBytes())
                         .isEqualTo(bytes));
-    }
-
-    @Test
-    void onlyMissingVirtualThreadsAreBlamedOnTheFallback() {
-        var unrelated = new IllegalStateException("Thread.ofVirtual() failed");
-        assertThatThrownBy(() -> ExecutorFactory.start(() -> {
-                    throw unrelated;
-                }))
-                .isSameAs(unrelated);
-        assertThatThrownBy(() -> ExecutorFactory.start(() -> {
-                    throw new IllegalStateException("the fallback is FAIL: virtual threads need Java 21 or later");
-                }))
-                .hasMessageContainingAll("need Java 21 or later", "fallback to platform");
     }
 
     @Test

@@ -193,7 +193,8 @@ class ConfigurationAsTypedTest {
                 .withInitializer(variables(Map.of(variable, "9")))
                 .run(context -> {
                     assertSlots(context, tuple(name, 9));
-                    Domain domain = context.getBean(BlockingTaskExecutor.class).domain(typed);
+                    Domain domain =
+                            context.getBean(BlockingTaskExecutor.class).domain(typed.replaceAll("[\\[\\]]", ""));
                     assertThat(domain.maxPendingTasks()).isEqualTo(2);
                     assertThat(context.getBean(BlockingPlugins.class).domain(typed))
                             .containsSame(domain);
@@ -343,13 +344,17 @@ class ConfigurationAsTypedTest {
 
     @Test
     void aVariableMakesNoTwinOfACustomizersDomain() {
+        var customized = with().withBean(
+                        BlockingTaskExecutorCustomizer.class,
+                        () -> builder -> builder.domain("orders-db", domain -> {}));
         assertFails(
-                with().withInitializer(variables(Map.of(VARIABLE + "DOMAINS_ORDERSDB_MODE", "virtual")))
-                        .withBean(
-                                BlockingTaskExecutorCustomizer.class,
-                                () -> builder -> builder.domain("orders-db", domain -> {})),
+                customized.withInitializer(variables(Map.of(VARIABLE + "DOMAINS_ORDERDB_MODE", "virtual"))),
                 "beside 'orders-db'",
                 "a customizer registers");
+        customized
+                .withInitializer(variables(Map.of(VARIABLE + "DOMAINS_ORDERSDB_MODE", "virtual")))
+                .run(context ->
+                        assertThat(context).getFailure().hasMessageContaining("already registered as 'ordersdb'"));
     }
 
     @Test

@@ -17,9 +17,9 @@ import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskListener;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.spring.configuration.ExecutorFactory;
-import io.shenyu.executor.spring.configuration.RestartableExecutor;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -31,6 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
+import org.springframework.context.Lifecycle;
 import org.springframework.context.SmartLifecycle;
 
 class LifecycleTest {
@@ -103,7 +104,7 @@ class LifecycleTest {
     @Test
     void aTaskThatOutlivesAStopIsStillShown() {
         with("shutdown-grace-period=0s", "domains.orders.task-timeout=1h").run(context -> {
-            var executor = context.getBean(RestartableExecutor.class);
+            var executor = context.getBean(BlockingTaskExecutor.class);
             Domain orders = executor.domain("orders");
             var release = new Semaphore(0);
             var stubborn = orders.submit(() -> {
@@ -112,8 +113,8 @@ class LifecycleTest {
             });
             await().until(release::hasQueuedThreads);
 
-            executor.stop(() -> {});
-            executor.start();
+            context.stop();
+            context.start();
             await().until(() -> orders.stats().runningAfterCancellation() == 1);
             assertThat(orders.runningTasks()).hasSize(1);
 
@@ -124,11 +125,62 @@ class LifecycleTest {
     }
 
     @Test
+    void aRestartFromAnotherThreadKeepsTheClassLoader() {
+        with("domains.orders=").run(context -> {
+            Domain orders = context.getBean(BlockingTaskExecutor.class).domain("orders");
+            Callable<ClassLoader> loader = () -> Thread.currentThread().getContextClassLoader();
+            ClassLoader atBuild = result(orders.submit(loader));
+
+            context.stop();
+            var starter = new Thread(context::start);
+            starter.setContextClassLoader(new ClassLoader(atBuild) {});
+            starter.start();
+            starter.join();
+
+            assertThat(result(orders.submit(loader))).isSameAs(atBuild);
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            plugins=                                                   | true
+            drain-on-shutdown=false                                    | false
+            plugins=springCloud                                        | false
+            plugins=springCloud drain-on-shutdown=true                 | true
+            plugins=springCloud domains.springCloud.drainOnShutdown=on | true
+            """)
+    void aQueuedTaskStillRunsUnlessItIsAPlugins(String properties, boolean runs) {
+        with(("max-concurrency=1 task-timeout=1m domains.spring-cloud= " + properties).split(" ", -1))
+                .run(context -> {
+                    Domain domain = context.getBean(BlockingTaskExecutor.class).domain("springCloud");
+                    var release = new CountDownLatch(1);
+                    domain.submit(() -> release.await(1, TimeUnit.MINUTES));
+                    var queued = domain.submit(() -> true).completion().exceptionally(cancelled -> false);
+
+                    context.getBean("blockingTaskLifecycle", SmartLifecycle.class)
+                            .stop(() -> {});
+                    release.countDown();
+
+                    assertThat(queued).succeedsWithin(Duration.ofSeconds(30)).isEqualTo(runs);
+                });
+    }
+
+    @Test
+    void aBeanThatUsesTheExecutorCanSubmitWhileItStops() {
+        with("domains.orders=").withBean(Flusher.class).run(context -> {
+            var flusher = context.getBean(Flusher.class);
+            context.stop();
+            assertThat(result(flusher.flush)).isEqualTo("flushed");
+        });
+    }
+
+    @Test
     void destroyingTheBeanClosesForGood() {
         with("domains.orders=").run(context -> {
             var executor = context.getBean(BlockingTaskExecutor.class);
+            var lifecycle = context.getBean("blockingTaskLifecycle", Lifecycle.class);
             context.close();
-            ((SmartLifecycle) executor).start();
+            lifecycle.start();
             assertClosed(executor.domain("orders"));
         });
     }
@@ -165,6 +217,29 @@ class LifecycleTest {
     })
     void theGracePeriodLeavesRoomForCancellation(Duration configured, Duration phase, Duration expected) {
         assertThat(ExecutorFactory.fit(configured, phase)).isEqualTo(expected);
+    }
+
+    /** In phase 0, which is below the executor's. */
+    static final class Flusher implements Lifecycle {
+        private final BlockingTaskExecutor executor;
+        volatile TaskHandle<String> flush;
+
+        Flusher(BlockingTaskExecutor executor) {
+            this.executor = executor;
+        }
+
+        @Override
+        public void start() {}
+
+        @Override
+        public void stop() {
+            flush = executor.submit("orders", () -> "flushed");
+        }
+
+        @Override
+        public boolean isRunning() {
+            return flush == null;
+        }
     }
 
     private static void assertClosed(Domain domain) {

@@ -20,7 +20,6 @@ import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.reactor.BlockingTaskMono;
 import io.shenyu.executor.spring.actuator.Watches;
-import io.shenyu.executor.spring.configuration.RestartableExecutor;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,6 +35,7 @@ import org.junit.jupiter.api.condition.JRE;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.Lifecycle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -214,10 +214,11 @@ class ObservabilityTest {
     @Test
     void metersStayLiveAcrossARestart() throws Exception {
         MeterRegistry registry = context.getBean(MeterRegistry.class);
-        var executor = context.getBean(RestartableExecutor.class);
+        var executor = context.getBean(BlockingTaskExecutor.class);
+        var lifecycle = context.getBean("blockingTaskLifecycle", Lifecycle.class);
         result(executor.submit("full", () -> 1));
-        executor.stop();
-        executor.start();
+        lifecycle.stop();
+        lifecycle.start();
         executor.submit("full", () -> 2).termination().toCompletableFuture().get();
 
         assertThat(registry.get("shenyu.blocking.submitted")

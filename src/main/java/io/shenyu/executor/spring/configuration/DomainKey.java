@@ -42,7 +42,12 @@ record DomainKey<T>(
                     Domain.Builder::interruptOnCancel,
                     "a switch"),
             new DomainKey<>(
-                    "shed-late-tasks", DomainProperties::shedLateTasks, Domain.Builder::shedLateTasks, "a switch"));
+                    "shed-late-tasks", DomainProperties::shedLateTasks, Domain.Builder::shedLateTasks, "a switch"),
+            new DomainKey<>(
+                    "drain-on-shutdown",
+                    DomainProperties::drainOnShutdown,
+                    Domain.Builder::drainOnShutdown,
+                    "a switch"));
 
     /** Passes the value, if it is set, to the builder. The properties stand at {@code path} under the prefix. */
     void apply(DomainProperties properties, String path, Settings settings, Domain.Builder domain) {

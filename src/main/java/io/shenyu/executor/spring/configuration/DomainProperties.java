@@ -17,6 +17,7 @@ import org.springframework.util.unit.DataSize;
  * @param taskTimeout Time from submission to the deadline, by default 3s.
  * @param interruptOnCancel Whether a cancelled task is interrupted. On by default, except in the domain dubbo.
  * @param shedLateTasks Whether a queued task that can no longer meet its deadline is rejected. Off by default.
+ * @param drainOnShutdown Whether queued tasks still run at shutdown. On by default, except in a listed plugin's domain.
  */
 @ConfigurationProperties(BlockingTaskProperties.PREFIX)
 public record DomainProperties(
@@ -26,4 +27,5 @@ public record DomainProperties(
         @Nullable DataSize maxRetainedBytes,
         @Nullable Duration taskTimeout,
         @Nullable Boolean interruptOnCancel,
-        @Nullable Boolean shedLateTasks) {}
+        @Nullable Boolean shedLateTasks,
+        @Nullable Boolean drainOnShutdown) {}

@@ -4,6 +4,7 @@ import static io.shenyu.executor.spring.configuration.BlockingTaskProperties.PRE
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
+import io.shenyu.executor.internal.engine.Engine;
 import io.shenyu.executor.spring.BlockingDomainCustomizer;
 import java.time.Duration;
 import java.util.Collections;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.springframework.util.unit.DataSize;
 
 /** Turns the settings into an executor. The builders do the validation; this says which property they refused. */
@@ -32,7 +32,7 @@ public final class ExecutorFactory {
         this.properties = settings.properties();
     }
 
-    RestartableExecutor create(
+    Engine create(
             Duration phaseTimeout,
             List<BlockingDomainCustomizer> domainCustomizers,
             Consumer<BlockingTaskExecutor.Builder> customizers) {
@@ -52,7 +52,7 @@ public final class ExecutorFactory {
         }
         customizers.accept(builder);
 
-        RestartableExecutor executor = start(builder::build);
+        Engine executor = start(builder);
         try {
             settings.domainNames()
                     .checkNoneIsStray(
@@ -92,6 +92,10 @@ public final class ExecutorFactory {
             // A gateway's clients choose the size of the bodies that wait here.
             domain.maxRetainedBytes(DUBBO_BYTE_BUDGET.toBytes());
         }
+        if (Spelling.match(name, settings.plugins()).isPresent()) {
+            // A plugin's queue holds requests, whose clients are gone once the server has stopped.
+            domain.drainOnShutdown(false);
+        }
         applyDefaults(domain);
         if (name.equals(DUBBO)) {
             // An interrupt while Dubbo sets up a reference breaks it until the JVM is restarted, so no default allows
@@ -104,16 +108,12 @@ public final class ExecutorFactory {
         }
     }
 
-    public static RestartableExecutor start(Supplier<BlockingTaskExecutor> generations) {
+    private static Engine start(BlockingTaskExecutor.Builder builder) {
         try {
-            return new RestartableExecutor(generations);
-        } catch (IllegalStateException e) {
-            String message = String.valueOf(e.getMessage());
-            if (!message.contains("the fallback is FAIL")) {
-                throw e;
-            }
+            return (Engine) builder.build();
+        } catch (Engine.NoVirtualThreadsException e) {
             throw new InvalidSettingException(
-                    "The blocking task executor cannot start: " + message + ".",
+                    "The blocking task executor cannot start: " + e.getMessage() + ".",
                     "Give it what it needs, or set " + PREFIX + ".fallback to platform.",
                     e);
         }

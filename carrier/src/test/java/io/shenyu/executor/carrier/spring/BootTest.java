@@ -96,7 +96,9 @@ class BootTest {
     @Test
     void aStrongerSourceReplacesAList() throws Exception {
         try (var context = application()
-                .properties("shenyu.execution.carrier.domains[0]=users")
+                .properties(
+                        "shenyu.execution.carrier.domains[0]=users",
+                        "shenyu.execution.blocking.domains.orders.mode=platform")
                 .run(ORDERS)) {
             assertThat(get(context, "/where/orders").body()).startsWith(CARRIER);
             assertThat(get(context, "/where/users").body()).startsWith(JDK_CARRIER);
