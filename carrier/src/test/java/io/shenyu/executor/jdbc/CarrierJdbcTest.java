@@ -11,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import docs.JdbcExamples;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.Fallback;
@@ -41,8 +40,7 @@ class CarrierJdbcTest {
                     domain -> domain.virtualThreads(carrier)
                             .maxConcurrency(16)
                             .maxPendingTasks(500)
-                            .taskTimeout(PATIENCE)
-                            .interruptOnCancel(false))
+                            .taskTimeout(PATIENCE))
             .build();
     private final Domain db = executor.domain("db");
     private final HikariDataSource pool;
@@ -91,9 +89,9 @@ class CarrierJdbcTest {
     void aSlowQueryLeavesTheLoopFreeAndCancellingReachesTheServer() {
         var loop = carrier.group().next();
         var slow = submitFrom(loop, db, () -> {
-            try (var connection = pool.getConnection();
+            try (var connection = GuardedDataSource.of(pool).getConnection();
                     var statement = connection.prepareStatement("SELECT pg_sleep(60)")) {
-                JdbcExamples.execute(statement);
+                statement.execute();
                 return null;
             }
         });
