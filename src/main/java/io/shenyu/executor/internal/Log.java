@@ -27,6 +27,11 @@ public final class Log {
         write(Level.WARNING, message, cause);
     }
 
+    /** Logs what has stopped the application's work. */
+    public static void error(String message) {
+        write(Level.ERROR, message, null);
+    }
+
     /** Returns the top of a stack for a message. Each frame is preceded by a line break. */
     public static String frames(List<StackTraceElement> stack) {
         return stack.stream().limit(MOST_FRAMES).map(frame -> "\n\tat " + frame).collect(Collectors.joining())
