@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 import org.apache.dubbo.config.ReferenceConfig;
 import org.apache.dubbo.rpc.RpcContext;
 import org.apache.dubbo.rpc.model.ApplicationModel;
@@ -26,13 +27,13 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** One provider and one consumer for the JVM, and for each test an executor whose domains interrupt, as by default. */
 @Tag("dubbo")
 @Timeout(60)
 @ParameterizedClass
-@EnumSource(ExecutionMode.class)
+@MethodSource("modesOfThisJdk")
 abstract class DubboFixture {
     static final Duration LONG = Duration.ofSeconds(30);
 
@@ -49,6 +50,12 @@ abstract class DubboFixture {
     BlockingTaskExecutor executor;
     Domain domain;
     Domain oneSlot;
+
+    static Stream<ExecutionMode> modesOfThisJdk() {
+        return Stream.of(ExecutionMode.values())
+                .filter(mode ->
+                        mode != ExecutionMode.VIRTUAL || Runtime.version().feature() >= 21);
+    }
 
     @BeforeAll
     static void startDubbo() throws IOException {
