@@ -596,6 +596,23 @@
                 </configuration>
               </execution>
               <execution>
+                <id>dubbo-on-java-17</id>
+                <goals><goal>integration-test</goal></goals>
+                <configuration>
+                  <skip>${jdk17.skip}</skip>
+                  <jvm>${jdk17.home}/bin/java</jvm>
+                  <argLine>-XX:TieredStopAtLevel=1 ${dubbo.hosts}</argLine>
+                  <forkCount>1</forkCount>
+                  <includes>${dubbo.tests}</includes>
+                  <!-- It runs in a child JVM on 21, wherever it is started. -->
+                  <excludes>**/BusyBufferPoolTest.java</excludes>
+                  <groups>dubbo</groups>
+                  <excludedGroups>soak</excludedGroups>
+                  <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+                  <reportNameSuffix>java-17</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
                 <id>java-21</id>
                 <goals><goal>integration-test</goal></goals>
                 <configuration>

@@ -61,7 +61,7 @@ jobs:
         if: matrix.java == 17
         run: >-
           mvn -B -ntp -t toolchains.xml -Djdks=17 -Djdks.required=true -Dpostgres.required=true -Dmariadb.required=true
-          validate failsafe:integration-test@integrations-on-java-17
+          validate failsafe:integration-test@integrations-on-java-17 failsafe:integration-test@dubbo-on-java-17
           failsafe:verify
       - name: Table
         if: ${{ !cancelled() }}
