@@ -1,7 +1,6 @@
 package io.shenyu.executor.dubbo;
 
 import io.shenyu.executor.TaskContext;
-import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.apache.dubbo.rpc.Invocation;
 import org.apache.dubbo.rpc.support.RpcUtils;
@@ -43,7 +42,8 @@ final class CallGuard implements AutoCloseable {
     }
 
     static String whyUnsent(Invocation invocation) {
-        return RpcUtils.getMethodName(invocation) + " was not sent: its task was cancelled or timed out";
+        return "This attempt to call " + RpcUtils.getMethodName(invocation)
+                + " was not sent, since its task was cancelled or timed out. An earlier attempt may have been";
     }
 
     /**
@@ -51,14 +51,13 @@ final class CallGuard implements AutoCloseable {
      * cannot time out just before the deadline and be retried.
      */
     long millisLeft() {
-        Duration remaining = task.remaining();
         if (task.isCancelled()) {
             return 0;
         }
         if (closed) {
             return Long.MAX_VALUE; // the failback cluster retries after the task has ended
         }
-        return remaining.isZero() ? 0 : TimeUnit.MILLISECONDS.convert(remaining) + 1;
+        return TimeUnit.MILLISECONDS.convert(task.remaining()) + 1;
     }
 
     @Override

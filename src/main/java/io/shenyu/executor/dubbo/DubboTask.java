@@ -2,10 +2,10 @@ package io.shenyu.executor.dubbo;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.internal.WrappedCode;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
 import org.apache.dubbo.config.ReferenceConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,7 @@ public final class DubboTask {
 
     private static void stopIfCancelled(TaskContext task) {
         if (task.isCancelled()) {
-            throw new CancellationException("The task was cancelled before its Dubbo call was sent");
+            throw new TaskCancelledException(task.domain(), false); // an echo, which the domain does not log
         }
     }
 

@@ -1,6 +1,7 @@
 package io.shenyu.executor.dubbo;
 
 import io.shenyu.executor.Registration;
+import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.internal.OwnedThread;
 import java.util.Optional;
@@ -33,7 +34,8 @@ final class SetUps {
             return (S) await(ours); // even when cancelled: this task's slot is what bounds the set-up threads
         }
         var cancelled = new CompletableFuture<Object>();
-        try (Registration hook = task.onCancel(() -> cancelled.cancel(false))) {
+        try (Registration hook = task.onCancel(
+                () -> cancelled.completeExceptionally(new TaskCancelledException(task.domain(), false)))) {
             return (S) await(CompletableFuture.anyOf(theirs, cancelled));
         }
     }

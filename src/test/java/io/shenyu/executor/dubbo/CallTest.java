@@ -94,6 +94,18 @@ class CallTest extends DubboFixture {
     }
 
     @Test
+    void aTimeoutNamesTheUsersCode() {
+        Greeter ready = warm.get();
+        provider.stall(name);
+
+        var byReference = domain.submit(DubboTask.of(warm, greeter -> greeter.greet(name)), within(100));
+        var byProxy = domain.submit(DubboTask.of(() -> ready.greet(name)), within(100));
+
+        assertThat(failureOf(byReference)).hasMessageContaining("CallTest");
+        assertThat(failureOf(byProxy)).hasMessageContaining("CallTest");
+    }
+
+    @Test
     void misuseIsNamedAtOnce() {
         assertThatNullPointerException()
                 .isThrownBy(() -> DubboTask.of((ReferenceConfig<Greeter>) null, Greeter::attachments))

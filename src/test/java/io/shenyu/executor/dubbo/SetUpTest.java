@@ -7,8 +7,10 @@ import io.shenyu.executor.TaskTimeoutException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.apache.dubbo.config.ReferenceConfig;
 import org.apache.dubbo.rpc.RpcException;
@@ -17,6 +19,8 @@ import org.junit.jupiter.api.Test;
 
 /** Cold references, in domains that interrupt. */
 class SetUpTest extends DubboFixture {
+    private static final InheritableThreadLocal<String> USER = new InheritableThreadLocal<>();
+
     private final SlowReference slow = new SlowReference();
 
     @AfterEach
@@ -75,6 +79,61 @@ class SetUpTest extends DubboFixture {
         task.cancel();
 
         assertSetUpOutlives(task);
+    }
+
+    @Test
+    void tasksThatLeaveASetUpLogNoFailureUnlessItFails() throws Exception {
+        Logger logger = Logger.getLogger("io.shenyu.executor");
+        List<Throwable> logged = new CopyOnWriteArrayList<>();
+        logger.setFilter(record -> record.getThrown() == null || !logged.add(record.getThrown()));
+        try {
+            var failing = new SlowReference();
+            failing.config.setUrl(Loopback.url(Loopback.freePort()));
+            for (SlowReference reference : List.of(slow, failing)) {
+                var first = domain.submit(DubboTask.of(reference, greeter -> greeter.greet(name)));
+                until(() -> reference.threads.size() == 1);
+                await(domain.submit(DubboTask.of(reference, greeter -> greeter.greet(name)), within(100))
+                        .termination());
+                first.cancel();
+                reference.mayEnd.countDown();
+                await(first.termination());
+            }
+
+            until(() -> !logged.isEmpty());
+            assertThat(logged).singleElement().isInstanceOf(RpcException.class);
+        } finally {
+            logger.setFilter(null);
+        }
+    }
+
+    @Test
+    @SuppressWarnings("ThreadPriorityCheck")
+    void setUpInheritsNothingFromTheTaskThatStartsIt() throws Exception {
+        var seen = new CompletableFuture<List<Object>>();
+        var reference = new LazyReference<String>() {
+            @Override
+            public Optional<String> find() {
+                return Optional.empty();
+            }
+
+            @Override
+            public String setUp() {
+                Thread thread = Thread.currentThread();
+                seen.complete(
+                        List.of(String.valueOf(USER.get()), thread.getPriority(), thread.getContextClassLoader()));
+                return "service";
+            }
+        };
+
+        domain.submit(() -> {
+            USER.set("alice");
+            Thread.currentThread().setPriority(Thread.MIN_PRIORITY);
+            return DubboTask.of(reference, service -> service).call();
+        });
+
+        assertThat(await(seen))
+                .containsExactly(
+                        "null", Thread.NORM_PRIORITY, Thread.currentThread().getContextClassLoader());
     }
 
     @Test
