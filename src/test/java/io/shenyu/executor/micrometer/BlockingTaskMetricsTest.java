@@ -142,6 +142,7 @@ class BlockingTaskMetricsTest {
         awaitEnd(task);
 
         assertThat(value("active")).isZero();
+        assertThat(value("active.limit")).as("without the closed executor's").isEqualTo(1);
         assertThat(value("submitted")).isEqualTo(5);
         assertThat(value("completed", "outcome", "succeeded")).isEqualTo(4);
         assertThat(value("rejections", "reason", "closed")).isEqualTo(1);
