@@ -34,6 +34,7 @@ module io.shenyu.executor {
     exports io.shenyu.executor;
     exports io.shenyu.executor.diagnostics;
     exports io.shenyu.executor.dubbo;
+    exports io.shenyu.executor.jdbc;
     exports io.shenyu.executor.micrometer;
     exports io.shenyu.executor.reactor;
     exports io.shenyu.executor.spring;
