@@ -1,5 +1,6 @@
 package io.shenyu.executor.dubbo;
 
+import io.shenyu.executor.internal.PlainCopy;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.dubbo.rpc.FutureContext;
@@ -10,16 +11,23 @@ record Attachments(Map<String, Object> client, Map<String, Object> server) {
 
     static Attachments takeFromThisThread() {
         var taken = new Attachments(
-                new HashMap<>(RpcContext.getClientAttachment().getObjectAttachments()),
-                new HashMap<>(RpcContext.getServerAttachment().getObjectAttachments()));
+                copy(RpcContext.getClientAttachment().getObjectAttachments()),
+                copy(RpcContext.getServerAttachment().getObjectAttachments()));
         RpcContext.removeClientAttachment(); // Dubbo clears only the thread that calls, which is no longer this one
         return taken;
     }
 
     void install() {
         clearThisThread();
-        RpcContext.getClientAttachment().getObjectAttachments().putAll(client);
-        RpcContext.getServerAttachment().getObjectAttachments().putAll(server);
+        RpcContext.getClientAttachment().getObjectAttachments().putAll(copy(client));
+        RpcContext.getServerAttachment().getObjectAttachments().putAll(copy(server));
+    }
+
+    /** The caller may refill a collection for its next request, and each run of the task may change its own. */
+    private static Map<String, Object> copy(Map<String, Object> attachments) {
+        var copy = new HashMap<>(attachments);
+        copy.replaceAll((key, value) -> PlainCopy.of(value));
+        return copy;
     }
 
     static void clearThisThread() {

@@ -2,18 +2,19 @@ package io.shenyu.executor.reactor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.micrometer.context.ContextAccessor;
 import io.micrometer.context.ContextRegistry;
-import io.micrometer.context.ContextSnapshot;
-import io.micrometer.context.ContextSnapshotFactory;
 import io.micrometer.context.ThreadLocalAccessor;
 import io.shenyu.executor.ContextPropagator;
+import io.shenyu.executor.internal.PlainCopy;
+import io.shenyu.executor.internal.Quoted;
 import io.shenyu.executor.internal.SubscriberContext;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries the listed keys of Micrometer's context-propagation into each task's thread-locals, and clears them after it.
@@ -21,19 +22,16 @@ import java.util.function.Predicate;
  * <p>A task submitted by {@link BlockingTaskMono} gets the values in its subscriber's Reactor context, and none from the
  * subscribing thread, which may be in the middle of another request. Any other task gets the values in its submitter's
  * thread-locals. Reactor need not be present for that.
+ *
+ * <p>A value that is one of {@code java.util}'s plain maps, lists or sets is copied at submission. Any other is shared.
  */
 public final class ContextAllowList implements ContextPropagator {
-    private final Predicate<Object> allowed;
-    private final ContextSnapshotFactory snapshots;
+    private final ContextRegistry registry;
+    private final Set<Object> keys;
 
     private ContextAllowList(ContextRegistry registry, Set<Object> keys) {
-        this.allowed = keys::contains;
-        // Clearing what is missing also removes a value that the task itself leaves on a reused worker.
-        this.snapshots = ContextSnapshotFactory.builder()
-                .contextRegistry(registry)
-                .captureKeyPredicate(allowed)
-                .clearMissing(true)
-                .build();
+        this.registry = registry;
+        this.keys = keys;
     }
 
     /** Is {@link #of(ContextRegistry, Collection)} with the global registry. */
@@ -62,13 +60,44 @@ public final class ContextAllowList implements ContextPropagator {
     @Override
     public Runnable wrap(Runnable task) {
         Object subscriberContext = SubscriberContext.current();
-        ContextSnapshot snapshot =
-                subscriberContext == null ? snapshots.captureAll() : snapshots.captureFrom(subscriberContext);
+        List<ThreadLocalAccessor<?>> accessors = registry.getThreadLocalAccessors();
+        Runnable wrapped = task;
+        for (var backwards = accessors.listIterator(accessors.size()); backwards.hasPrevious(); ) {
+            ThreadLocalAccessor<?> accessor = backwards.previous();
+            if (keys.contains(accessor.key())) {
+                wrapped = carry(accessor, subscriberContext, wrapped);
+            }
+        }
+        return wrapped;
+    }
+
+    /** Not a {@code ContextSnapshot}, which shares its values, and leaves some of them set if an accessor throws. */
+    private <V> Runnable carry(ThreadLocalAccessor<V> accessor, @Nullable Object subscriberContext, Runnable task) {
+        V value = PlainCopy.of(subscriberContext == null ? accessor.getValue() : read(subscriberContext, accessor));
         return () -> {
-            try (ContextSnapshot.Scope scope = snapshot.setThreadLocals(allowed)) {
+            V previous = accessor.getValue();
+            // Clearing what is missing also removes a value that the task itself leaves on a reused worker.
+            if (value == null) {
+                accessor.setValue();
+            } else {
+                accessor.setValue(value);
+            }
+            try {
                 task.run();
+            } finally {
+                if (previous == null) {
+                    accessor.restore();
+                } else {
+                    accessor.restore(previous);
+                }
             }
         };
+    }
+
+    @SuppressWarnings("unchecked") // the registry chose the accessor for this context
+    private <V> @Nullable V read(Object context, ThreadLocalAccessor<V> accessor) {
+        var reader = (ContextAccessor<Object, ?>) registry.getContextAccessorForRead(context);
+        return reader.readValue(context, accessor.key());
     }
 
     private static List<Object> matching(Object key, List<Object> registered) {
@@ -76,8 +105,8 @@ public final class ContextAllowList implements ContextPropagator {
                 .filter(candidate -> key.equals(candidate) || key.equals(nameOf(candidate)))
                 .toList();
         if (matches.isEmpty()) {
-            throw new IllegalArgumentException("The context key '" + nameOf(key).replaceAll("\\R", "?")
-                    + "' has no ThreadLocalAccessor. Register one in the ContextRegistry first, or use one of "
+            throw new IllegalArgumentException("The context key " + Quoted.text(nameOf(key))
+                    + " has no ThreadLocalAccessor. Register one in the ContextRegistry first, or use one of "
                     + registered.stream()
                             .map(ContextAllowList::nameOf)
                             .distinct()

@@ -40,6 +40,23 @@ class AttachmentsTest extends DubboFixture {
     }
 
     @Test
+    @SuppressWarnings("unchecked")
+    void aCollectionIsSharedNeitherWithTheCallerNorBetweenRuns() throws Exception {
+        List<String> roles = new ArrayList<>(List.of("alice"));
+        RpcContext.getClientAttachment().setObjectAttachment("roles", roles);
+        var task = DubboTask.of(warm, greeter -> {
+            ((List<String>) RpcContext.getClientAttachment().getObjectAttachment("roles")).add("task");
+            return greeter.attachments().get("roles");
+        });
+
+        roles.set(0, "bob");
+
+        assertThat(resultOf(domain.submit(task))).contains("alice").containsOnlyOnce("task");
+        assertThat(resultOf(domain.submit(task))).contains("alice").containsOnlyOnce("task");
+        assertThat(roles).containsExactly("bob");
+    }
+
+    @Test
     void attachmentsOfARequestBeingServedAreForwardedAndStay() throws Exception {
         RpcContext.getServerAttachment().setAttachment("first-caller", "upstream");
 

@@ -4,14 +4,17 @@ import static io.shenyu.executor.reactor.BlockingTaskMono.fromCallable;
 import static io.shenyu.executor.reactor.Fixtures.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import docs.ReactorExamples;
 import io.micrometer.context.ContextRegistry;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.ExecutionMode;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -34,6 +37,7 @@ import reactor.util.context.Context;
 @Timeout(60)
 class ContextAllowListTest {
     private static final ThreadLocal<String> UNLISTED = new ThreadLocal<>();
+    private static final ThreadLocal<Map<String, String>> REQUEST = new ThreadLocal<>();
 
     private final ContextRegistry registry = new ContextRegistry()
             .loadContextAccessors()
@@ -54,6 +58,7 @@ class ContextAllowListTest {
     void close() {
         MDC.clear();
         UNLISTED.remove();
+        REQUEST.remove();
         SecurityContextHolder.clearContext();
         executor.close();
     }
@@ -116,6 +121,40 @@ class ContextAllowListTest {
         held.finish("value");
 
         assertThat(afterwards).succeedsWithin(PATIENCE).isEqualTo("null");
+    }
+
+    @Test
+    void aMapThatTheCallerRefillsIsCopiedAndNeverChanged() {
+        registry.registerThreadLocalAccessor("mdc", REQUEST);
+        Map<String, String> reused = new HashMap<>(Map.of("user", "alice"));
+        HeldTask<String> held = new HeldTask<>();
+        Callable<String> takeUser = () -> held.call() + REQUEST.get().remove("user");
+        REQUEST.set(reused);
+
+        var submitted = domain.submit(takeUser).completion();
+        var subscribed = fromCallable(domain, takeUser)
+                .contextWrite(Context.of("mdc", reused))
+                .toFuture();
+        reused.put("user", "bob");
+        held.finish("");
+
+        assertThat(submitted).succeedsWithin(PATIENCE).isEqualTo("alice");
+        assertThat(subscribed).succeedsWithin(PATIENCE).isEqualTo("alice");
+        assertThat(reused).containsEntry("user", "bob");
+    }
+
+    @Test
+    void anAccessorThatThrowsLeavesNoOtherValueOnTheWorker() {
+        ContextRegistry broken = new ContextRegistry()
+                .registerThreadLocalAccessor("user", UNLISTED)
+                .registerThreadLocalAccessor("number", () -> "none", Integer::parseInt, () -> {});
+        UNLISTED.set("alice");
+        Runnable wrapper =
+                ContextAllowList.of(broken, List.of("user", "number")).wrap(() -> {});
+        UNLISTED.remove();
+
+        assertThatThrownBy(wrapper::run).isInstanceOf(NumberFormatException.class);
+        assertThat(UNLISTED.get()).isNull();
     }
 
     @Test
