@@ -1,6 +1,6 @@
 package io.shenyu.executor.diagnostics;
 
-/** Keeps foreign text, such as a property value or a thread name, from breaking the format that it is written into. */
+/** Keeps foreign text, such as a property's value, from breaking the format of the doctor's output. */
 final class Escapes {
     private Escapes() {}
 

@@ -1,6 +1,7 @@
 package io.shenyu.executor.diagnostics;
 
 import io.shenyu.executor.Resolution.Adapter;
+import io.shenyu.executor.internal.MonitorPinning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,8 +19,6 @@ final class KnownRisks {
     private static final String MAX_POOL_SIZE = "jdk.virtualThreadScheduler.maxPoolSize";
     private static final String POLLER_MODE = "jdk.pollerMode";
 
-    /** JEP 491: monitors no longer pin, and {@code jdk.tracePinnedThreads} is gone. */
-    private static final int UNPINNED_MONITORS = 24;
     /** The limit of {@code ForkJoinPool}. */
     private static final int MAX_PARALLELISM = 32_767;
 
@@ -53,7 +52,8 @@ final class KnownRisks {
         if (value == null) {
             return;
         }
-        if (java < UNPINNED_MONITORS && Set.of("", "full", "short").contains(value.toLowerCase(Locale.ROOT))) {
+        if (java < MonitorPinning.ENDS_IN_JAVA
+                && Set.of("", "full", "short").contains(value.toLowerCase(Locale.ROOT))) {
             warnings.add(setting(TRACE_PINS) + " prints from inside a parking virtual thread, which can hang the JVM."
                     + " Fix: remove it, and find pins with the pinning monitor or Flight Recorder.");
         } else {
@@ -115,8 +115,9 @@ final class KnownRisks {
     }
 
     private void checkRelease() {
-        if (java < UNPINNED_MONITORS) {
-            notes.add("Before Java 24, a virtual thread that blocks inside synchronized pins its carrier (JEP 491)."
+        if (java < MonitorPinning.ENDS_IN_JAVA) {
+            notes.add("Before Java " + MonitorPinning.ENDS_IN_JAVA
+                    + ", a virtual thread that blocks inside synchronized pins its carrier (JEP 491)."
                     + " Fix: move to Java 25, or run such code in a platform domain.");
         }
         if (java == 25 && jvm.version().update() < 4) {

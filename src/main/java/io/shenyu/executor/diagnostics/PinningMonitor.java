@@ -1,19 +1,20 @@
 package io.shenyu.executor.diagnostics;
 
-import static io.shenyu.executor.diagnostics.Reporting.LOG;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.Resolution.Adapter;
+import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.jfr.OptionalModule;
 import io.shenyu.executor.internal.jfr.PinStream;
-import java.io.IOException;
-import java.lang.System.Logger.Level;
+import io.shenyu.executor.internal.jfr.PinStream.Pinned;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -67,22 +68,23 @@ public final class PinningMonitor implements AutoCloseable {
             throw new IllegalArgumentException("threshold must be between zero and one day, but is " + threshold);
         }
         if (executor.resolution().adapter() == Adapter.NONE) {
-            return off(Level.INFO, "this JVM has no virtual threads");
+            return off(Log::info, "this JVM has no virtual threads");
         }
         if (!OptionalModule.FLIGHT_RECORDER.isPresent()) {
-            return off(Level.WARNING, "it needs the module jdk.jfr");
+            return off(Log::warn, "it needs the module jdk.jfr");
         }
 
         Set<String> domains = executor.domains().stream().map(Domain::name).collect(toUnmodifiableSet());
         WorstSites sites = new WorstSites();
-        PinStream stream;
+        Consumer<Pinned> action = event -> report(AttributedPin.of(event, domains), sites, listener);
+        var opened = new CompletableFuture<PinStream>();
+        Reporting.newThread("pins", () -> openAndRead(threshold, action, opened))
+                .start();
         try {
-            stream = PinStream.open(threshold, event -> report(AttributedPin.of(event, domains), sites, listener));
-        } catch (IOException | IllegalStateException e) {
-            return off(Level.WARNING, "Flight Recorder cannot record: " + e);
+            return new PinningMonitor(sites, opened.join());
+        } catch (CompletionException e) {
+            return off(Log::warn, "Flight Recorder cannot record: " + e.getCause());
         }
-        Reporting.newThread("pins", () -> read(stream)).start();
-        return new PinningMonitor(sites, stream);
     }
 
     /** {@return whether pins are being recorded} */
@@ -103,25 +105,34 @@ public final class PinningMonitor implements AutoCloseable {
         }
     }
 
-    private static PinningMonitor off(Level level, String reason) {
-        LOG.log(level, "The pinning monitor is off: " + reason);
+    private static PinningMonitor off(Consumer<String> log, String reason) {
+        log.accept("The pinning monitor is off: " + reason);
         return new PinningMonitor(new WorstSites(), null);
     }
 
-    private static void read(PinStream stream) {
+    /** A stream runs its action with the identity of the thread that opened it, so that is not the caller's. */
+    private static void openAndRead(Duration threshold, Consumer<Pinned> action, CompletableFuture<PinStream> opened) {
+        PinStream stream;
+        try {
+            stream = PinStream.open(threshold, action);
+        } catch (Throwable failure) {
+            opened.completeExceptionally(failure);
+            return;
+        }
+        opened.complete(stream);
         try {
             stream.read();
         } finally {
             if (stream.isRecording()) {
                 stream.close();
-                LOG.log(Level.WARNING, "The pinning monitor has stopped: it can no longer read its recording");
+                Log.warn("The pinning monitor has stopped: it can no longer read its recording");
             }
         }
     }
 
     private static void report(Pin pin, WorstSites sites, Consumer<? super Pin> listener) {
         if (sites.add(pin)) {
-            LOG.log(Level.WARNING, () -> describe(pin));
+            Log.warn(describe(pin));
         }
         Reporting.tell(listener, pin);
     }
@@ -134,6 +145,6 @@ public final class PinningMonitor implements AutoCloseable {
                         pin.duration().toMillis(),
                         pin.frame(),
                         pin.reason(),
-                        Reporting.frames(pin.stackTrace()));
+                        Log.frames(pin.stackTrace()));
     }
 }

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.RunningTask;
+import io.shenyu.executor.internal.Log;
+import io.shenyu.executor.internal.Quoted;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -67,7 +69,7 @@ record StarvationReport(Instant since, Cause cause, Map<String, List<RunningTask
                             case UNKNOWN -> "busy";
                         },
                         carrier.state(),
-                        mounted == null ? "" : " in thread #" + mounted.id() + " " + Escapes.quoted(mounted.name()));
+                        mounted == null ? "" : " in thread #" + mounted.id() + " " + Quoted.text(mounted.name()));
     }
 
     /** Each distinct stack once. Tasks on a carrier come first: they are the cause, and the rest only wait. */
@@ -86,10 +88,10 @@ record StarvationReport(Instant since, Cause cause, Map<String, List<RunningTask
             RunningTask task = alike.get(0);
             text.append("\n%s, %s ms old%s:%s"
                     .formatted(
-                            Escapes.quoted(task.threadName()),
+                            Quoted.text(task.threadName()),
                             task.age().toMillis(),
                             alike.size() > 1 ? ", and " + (alike.size() - 1) + " more with this stack" : "",
-                            Reporting.frames(task.stackTrace())));
+                            Log.frames(task.stackTrace())));
         });
         if (byStack.size() > LOGGED_STACKS) {
             text.append("\n... and %s more stacks".formatted(byStack.size() - LOGGED_STACKS));

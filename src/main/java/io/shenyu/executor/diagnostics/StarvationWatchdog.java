@@ -1,6 +1,5 @@
 package io.shenyu.executor.diagnostics;
 
-import static io.shenyu.executor.diagnostics.Reporting.LOG;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -8,8 +7,8 @@ import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.Resolution.Adapter;
+import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.VirtualThreads;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -71,7 +70,7 @@ public final class StarvationWatchdog implements AutoCloseable {
         StarvationWatchdog watchdog =
                 new StarvationWatchdog(requireNonNull(executor, "executor"), requireNonNull(listener, "listener"));
         if (executor.resolution().adapter() == Adapter.NONE) {
-            LOG.log(Level.INFO, "The starvation watchdog is off: this JVM has no virtual threads");
+            Log.info("The starvation watchdog is off: this JVM has no virtual threads");
             watchdog.close();
         } else {
             Reporting.newThread("watchdog", watchdog::watch).start();
@@ -109,7 +108,7 @@ public final class StarvationWatchdog implements AutoCloseable {
                 follow(probe);
             }
         } catch (InterruptedException | RuntimeException | Error e) {
-            LOG.log(Level.WARNING, "The starvation watchdog has stopped", e);
+            Log.warn("The starvation watchdog has stopped", e);
         } finally {
             close();
         }
@@ -134,7 +133,7 @@ public final class StarvationWatchdog implements AutoCloseable {
         episodes.incrementAndGet();
         current = starvation;
         Reporting.tell(listener, starvation);
-        LOG.log(Level.ERROR, starvation.report());
+        Log.error(starvation.report());
 
         while (isWaitingAfterTick(probe)) {
             // Reported once.
@@ -142,7 +141,7 @@ public final class StarvationWatchdog implements AutoCloseable {
         current = null;
         if (isRunning()) {
             long millis = Duration.between(starvation.since(), Instant.now()).toMillis();
-            LOG.log(Level.INFO, "Virtual threads are being scheduled again after " + millis + " ms");
+            Log.info("Virtual threads are being scheduled again after " + millis + " ms");
         }
     }
 

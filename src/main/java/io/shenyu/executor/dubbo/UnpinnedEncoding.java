@@ -2,6 +2,7 @@ package io.shenyu.executor.dubbo;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.shenyu.executor.internal.MonitorPinning;
 import io.shenyu.executor.internal.OwnedThread;
 import io.shenyu.executor.internal.VirtualThreads;
 import java.io.IOException;
@@ -15,14 +16,14 @@ import org.apache.dubbo.remoting.buffer.ChannelBuffer;
 import org.apache.dubbo.remoting.buffer.ChannelBuffers;
 
 /**
- * Keeps a virtual thread from growing one of Netty's pooled buffers before Java 24.
+ * Keeps a virtual thread from growing one of Netty's pooled buffers while monitors pin.
  *
  * <p>Dubbo encodes on the calling thread. Netty grows a buffer inside a monitor, where it waits for its pool's lock and so
  * pins the carrier. That lock wakes one successor. If this is a virtual thread that came for a new buffer, and every
  * carrier is pinned behind it, no virtual thread of the JVM ever runs again.
  */
 final class UnpinnedEncoding {
-    private static final boolean MONITORS_PIN = Runtime.version().feature() < 24;
+    private static final boolean MONITORS_PIN = Runtime.version().feature() < MonitorPinning.ENDS_IN_JAVA;
     private static final int FIRST_CAPACITY = 1024;
 
     /** Once started it takes no lock, which could wake a successor in the same way: so this queue, and no idle timeout. */

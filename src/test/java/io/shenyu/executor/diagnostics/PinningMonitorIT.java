@@ -90,7 +90,7 @@ class PinningMonitorIT extends VirtualExecutorFixture {
     void closingEndsTheRecordingAndTheThread() throws Exception {
         PinningMonitor monitor = PinningMonitor.start(executor);
         List<Thread> readers = Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().equals("shenyu-diagnostics-pins"))
+                .filter(thread -> thread.getName().startsWith("shenyu-diagnostics-pins#"))
                 .toList();
         monitor.close();
         monitor.close();

@@ -35,7 +35,7 @@ class StarvationWatchdogIT extends VirtualExecutorFixture {
                 Starvation pinned = next(alarms);
                 assertThat(pinned.cause()).isEqualTo(Cause.PINNED);
                 assertThat(pinned.report())
-                        .contains("is pinned", "Fix:", "\"shenyu-blocking-orders-db-", "StuckInitialiser.<clinit>")
+                        .contains("is pinned", "Fix:", "'shenyu-blocking-orders-db-", "StuckInitialiser.<clinit>")
                         .contains("jcmd " + ProcessHandle.current().pid() + " Thread.dump_to_file -format=json");
                 assertThat(pinned.runningTasks().get(DOMAIN)).hasSize(CARRIERS);
                 assertThat(alarms.poll(1_200, MILLISECONDS))
