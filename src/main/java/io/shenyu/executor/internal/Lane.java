@@ -20,6 +20,9 @@ public final class Lane {
     private static final long STAND_BY_NANOS = 100_000;
     private static final int QUICK_JOBS = 8;
 
+    private static final AtomicIntegerFieldUpdater<Lane> ON_THEIR_WAY =
+            AtomicIntegerFieldUpdater.newUpdater(Lane.class, "onTheirWay");
+
     private final Threads threads;
     private final Runnable resumeSoon;
     private final Runnable drain = this::drain;
@@ -27,9 +30,6 @@ public final class Lane {
     private final AtomicInteger posted = new AtomicInteger();
     private final AtomicInteger taken = new AtomicInteger();
     private final AtomicInteger borrowed = new AtomicInteger();
-
-    private static final AtomicIntegerFieldUpdater<Lane> ON_THEIR_WAY =
-            AtomicIntegerFieldUpdater.newUpdater(Lane.class, "onTheirWay");
 
     /** 0 or 1. A field, so that a caller with no stack left can still clear it. */
     private volatile int onTheirWay;
@@ -112,6 +112,9 @@ public final class Lane {
                 return true;
             } catch (OutOfMemoryError e) {
                 // Run the same job again.
+            } catch (Throwable e) {
+                Log.warn("A callback failed", e);
+                return true;
             }
         }
     }

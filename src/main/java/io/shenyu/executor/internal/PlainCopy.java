@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Hashtable;
@@ -12,9 +13,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.Map;
+import java.util.Properties;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.Vector;
+import java.util.WeakHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,8 @@ public final class PlainCopy {
             entry(EnumMap.class, map -> ((EnumMap<?, ?>) map).clone()),
             entry(IdentityHashMap.class, map -> ((IdentityHashMap<?, ?>) map).clone()),
             entry(Hashtable.class, map -> ((Hashtable<?, ?>) map).clone()),
+            entry(Properties.class, map -> ((Properties) map).clone()),
+            entry(WeakHashMap.class, map -> new WeakHashMap<>((Map<?, ?>) map)),
             entry(ArrayList.class, list -> ((ArrayList<?>) list).clone()),
             entry(LinkedList.class, list -> ((LinkedList<?>) list).clone()),
             entry(Vector.class, list -> ((Vector<?>) list).clone()),
@@ -40,6 +45,9 @@ public final class PlainCopy {
     /** Returns a shallow copy of one of {@code java.util}'s plain maps, lists or sets, and any other value as it is. */
     @SuppressWarnings("unchecked") // a clone has the class of its original
     public static <T extends @Nullable Object> T of(T value) {
+        if (value instanceof EnumSet<?> set) { // its classes are the JDK's alone
+            return (T) set.clone();
+        }
         UnaryOperator<Object> copier = value == null ? null : COPIERS.get(value.getClass());
         return value == null || copier == null ? value : (T) copier.apply(value);
     }

@@ -10,10 +10,10 @@ import java.util.function.BooleanSupplier;
  */
 public final class Spin {
     /** How long to spin: about what it takes to wake a thread on a core that sleeps. */
-    private static final long BUDGET_NANOS = Long.getLong("spin", 40_000);
+    private static final long BUDGET_NANOS = 40_000;
 
     /** Looking more often would keep taking the cache line from the thread that is about to change it. */
-    private static final long INTERVAL_NANOS = Long.getLong("interval", 1_000);
+    private static final long INTERVAL_NANOS = 300;
 
     private static final int MOST_SKIPS = 4_096;
 
@@ -32,8 +32,8 @@ public final class Spin {
         return false;
     }
 
-    /** Spins until the condition holds or the budget is spent, and returns whether it holds. */
-    public boolean until(BooleanSupplier condition) {
+    /** Spins until the condition holds or the budget is spent. */
+    public void until(BooleanSupplier condition) {
         long start = System.nanoTime();
         for (long spent = 0; spent < BUDGET_NANOS; ) {
             for (long next = spent + INTERVAL_NANOS; spent < next; spent = System.nanoTime() - start) {
@@ -43,11 +43,10 @@ public final class Spin {
                 if (penalty > 0) {
                     penalty /= 2;
                 }
-                return true;
+                return;
             }
         }
         skips = penalty;
         penalty = Math.min(2 * penalty + 1, MOST_SKIPS);
-        return false;
     }
 }

@@ -19,9 +19,6 @@ abstract class AttachedFuture<T extends @Nullable Object> extends JdkFuture<T> {
     /** Asks {@link #cancelWith} for the exception that suits the work. */
     static final Object CANCELLATION = new Object();
 
-    /** How long a caller that lost the race gives the winner to settle the statistics. */
-    private static final long WINNER_NANOS = 20_000;
-
     /** Not private, so that a thread with no stack left can still set it. */
     volatile boolean announced;
 
@@ -143,9 +140,6 @@ abstract class AttachedFuture<T extends @Nullable Object> extends JdkFuture<T> {
             return true;
         }
         // A future is done once any of these methods returns, even if the winner has lost its core.
-        for (long start = System.nanoTime(); !isDone() && System.nanoTime() - start < WINNER_NANOS; ) {
-            Thread.onSpinWait();
-        }
         if (!isDone()) {
             announce();
         }

@@ -21,6 +21,7 @@ import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.VirtualThreadSource;
 import io.shenyu.executor.internal.GuardedBy;
 import io.shenyu.executor.internal.Naps;
+import io.shenyu.executor.internal.PlainCopy;
 import io.shenyu.executor.internal.Quoted;
 import io.shenyu.executor.internal.Timer.Alarm;
 import io.shenyu.executor.internal.admission.Occupancy;
@@ -136,11 +137,9 @@ public final class Engine implements BlockingTaskExecutor {
     }
 
     /** See {@link ContextPropagator#of(ThreadLocal, UnaryOperator)}. With no {@code copy}, plain collections are copied. */
-    @SuppressWarnings({"unchecked", "NullAway"}) // a copy is of its original's class, and null is never copied
     public static <V extends @Nullable Object> ContextPropagator propagator(
             ThreadLocal<V> local, @Nullable UnaryOperator<V> copy) {
-        return new ThreadLocalPropagator<>(
-                local, copy != null ? copy : value -> (V) ThreadLocalPropagator.copyIfPlain(value));
+        return new ThreadLocalPropagator<V>(local, copy != null ? copy : PlainCopy::of);
     }
 
     @Override

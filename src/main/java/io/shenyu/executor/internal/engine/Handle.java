@@ -60,7 +60,9 @@ abstract class Handle<T extends @Nullable Object> extends AttachedFuture<T> impl
 
     @Override
     public final void cancel() {
-        cancel(true);
+        if (!isDone()) {
+            cancelWith(CANCELLATION);
+        }
     }
 
     @Override

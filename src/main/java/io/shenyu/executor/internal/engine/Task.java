@@ -404,8 +404,8 @@ final class Task<T extends @Nullable Object> extends Handle<T> {
         if (!commitWaitingParents()) {
             cancel(CANCELLATION, false, Delivery.LATER);
         }
-        // After the deadline was checked, only the timer or a cancel can change the phase, and then this fails.
-        boolean unused = ticket.advance(Phase.RUNNING, Phase.COMMITTED) || ticket.advance(Phase.TAKEN, Phase.COMMITTED);
+        // If the timer or a cancel has come first, both fail.
+        boolean unused = ticket.advance(Phase.TAKEN, Phase.COMMITTED) || ticket.advance(Phase.RUNNING, Phase.COMMITTED);
         return ticket.cutoff() == null;
     }
 

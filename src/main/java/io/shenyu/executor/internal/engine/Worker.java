@@ -17,6 +17,7 @@ final class Worker implements Runnable {
     private final Workers workers;
     private final boolean assigned;
     private boolean arrived;
+    private boolean used;
     private @Nullable Task<?> task;
     private boolean begun;
     private boolean inTask;
@@ -50,7 +51,7 @@ final class Worker implements Runnable {
                 work();
                 workers.leave();
                 return;
-            } catch (OutOfMemoryError e) {
+            } catch (Throwable noMemory) {
                 Naps.forMemory();
             }
         }
@@ -62,24 +63,41 @@ final class Worker implements Runnable {
             arrived = true;
             workers.arrive(this);
         }
-        while (task != null || (task = workers.next()) != null || workers.linger()) {
-            if (task != null) {
-                boolean ran = runTask(task);
-                task = null; // whoever keeps the thread must not keep the task's result
-                if (assigned && !ran) {
-                    workers.callIfThisOneEnds();
-                }
-                if (assigned || (ran && !workers.areReused())) {
-                    return;
-                }
+        if (assigned) {
+            if (!runTask()) {
+                workers.callIfThisOneEnds();
+            }
+        } else if (workers.areReused()) {
+            while (takeTask() || workers.linger()) {
+                runTask();
+            }
+        } else {
+            while (!used && takeTask()) {
+                used = runTask();
+            }
+            if (workers.linger()) {
+                workers.callIfThisOneEnds();
             }
         }
     }
 
-    private boolean runTask(Task<?> next) {
+    private boolean takeTask() {
+        if (task == null) {
+            task = workers.next();
+        }
+        return task != null;
+    }
+
+    /** Runs the task, if there is one and it is still in time, and returns whether it did. */
+    private boolean runTask() {
+        Task<?> next = task;
+        if (next == null) {
+            return false;
+        }
         if (!returned) {
             long start = workers.now();
             if (!begun && !next.begin(start)) {
+                task = null;
                 return false;
             }
             begun = true;
@@ -96,6 +114,7 @@ final class Worker implements Runnable {
         long end = workers.now();
         workers.noteDuration(end - next.ticket().takenAt());
         next.end(value, thrown, end);
+        task = null; // whoever keeps the thread must not keep the task's result
         begun = false;
         returned = false;
         value = null;

@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
  * a core, so calls also keep up a minimum pace.
  */
 class Workers {
-    private static final long PACE_NANOS = Long.getLong("pace", 200_000);
+    private static final long PACE_NANOS = 200_000;
 
     /** A task is quick if it takes less time than waking a thread for it would. */
     private static final long QUICK_NANOS = 16_000;
 
-    private static final long STAND_BY_NANOS = Long.getLong("standby", 100_000);
+    private static final long STAND_BY_NANOS = 100_000;
     private static final int QUICK_TASKS_PER_NAP = 16;
 
     // Indexes of the words, which have a cache line to themselves.
@@ -49,9 +49,10 @@ class Workers {
     /** The calls that failed. It is written under this monitor, which needs no stack or heap. */
     private volatile long writtenOff;
 
-    // Only threads that are reused linger or stand by.
+    // Only threads that are reused are counted, and stand by.
     private final AtomicInteger atWork = new AtomicInteger();
     private final AtomicReference<@Nullable Thread> standingBy = new AtomicReference<>();
+
     private final Spin lingering = new Spin();
     private final Spin joining = new Spin();
     private final BooleanSupplier canStart;
@@ -65,9 +66,7 @@ class Workers {
         this.threads = threads;
         this.reused = mode == ExecutionMode.PLATFORM;
         // A virtual thread runs only one task, so it takes a few for each core to keep the carriers busy.
-        this.chains = reused
-                ? 1
-                : Integer.getInteger("chains", 4) * Runtime.getRuntime().availableProcessors();
+        this.chains = reused ? 1 : 4 * Runtime.getRuntime().availableProcessors();
         this.canStart = ledger::canStart;
     }
 
@@ -170,7 +169,7 @@ class Workers {
 
     /** While another worker gets through the tasks quickly, joining it would only call a third, and so on. */
     private void standBy() {
-        if (STAND_BY_NANOS > 0 && tasksAreQuick && standingBy.compareAndSet(null, Thread.currentThread())) {
+        if (tasksAreQuick && standingBy.compareAndSet(null, Thread.currentThread())) {
             for (long before = ledger.departed() - QUICK_TASKS_PER_NAP, after;
                     atWork.get() > 0 && (after = ledger.departed()) - before >= QUICK_TASKS_PER_NAP;
                     before = after) {
@@ -181,16 +180,20 @@ class Workers {
         }
     }
 
-    /** After a quick task the next often follows at once, so a worker waits for a moment. Returns whether to look again. */
+    /**
+     * After a quick task the next often follows at once, so the last worker waits for a moment. That also keeps a virtual
+     * thread's carrier awake. Returns whether a task can start.
+     */
     final boolean linger() {
-        if (!reused || !tasksAreQuick || atWork.get() > 1 || !lingering.isPromising()) {
+        boolean alone = reused ? atWork.get() == 1 : words.get(ON_THEIR_WAY) <= writtenOff;
+        if (!tasksAreQuick || !alone || !lingering.isPromising()) {
             return false;
         }
         words.incrementAndGet(ON_THEIR_WAY); // so that the next task wakes nobody
         words.lazySet(LAST_CALL, now());
-        boolean found = lingering.until(canStart);
+        lingering.until(canStart);
         words.decrementAndGet(ON_THEIR_WAY);
-        return found || ledger.canStart();
+        return ledger.canStart();
     }
 
     final void leave() {
