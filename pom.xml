@@ -265,6 +265,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Dubbo's Triple protocol needs it, and does not declare it. -->
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>3.25.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
       <version>3.5.6</version>
