@@ -34,6 +34,7 @@ final class AnimalSniffer {
             // The optional libraries.
             "io.micrometer.*",
             "jakarta.servlet.*",
+            "org.aopalliance.*",
             "org.apache.commons.logging.*",
             "org.apache.dubbo.*",
             "org.reactivestreams.*",

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * another request, so it runs no callback. It <i>announces</i> the outcome, which everything that reads this future
  * sees at once, and a thread of the executor <i>publishes</i> it.
  */
-abstract class AttachedFuture<T extends @Nullable Object> extends JdkFuture<T> {
+abstract class AttachedFuture<T extends @Nullable Object> extends FutureOverlay.Base<T> {
     /** Asks {@link #cancelWith} for the exception that suits the work. */
     static final Object CANCELLATION = new Object();
 

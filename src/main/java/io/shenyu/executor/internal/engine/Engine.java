@@ -23,6 +23,7 @@ import io.shenyu.executor.internal.GuardedBy;
 import io.shenyu.executor.internal.Naps;
 import io.shenyu.executor.internal.PlainCopy;
 import io.shenyu.executor.internal.Quoted;
+import io.shenyu.executor.internal.StackRoom;
 import io.shenyu.executor.internal.Timer.Alarm;
 import io.shenyu.executor.internal.admission.Occupancy;
 import io.shenyu.executor.internal.admission.Ticket;
@@ -62,6 +63,7 @@ public final class Engine implements BlockingTaskExecutor {
                 Occupancy.class,
                 Refusal.class,
                 Shutdown.class,
+                StackRoom.class,
                 Task.class,
                 TaskCancelledException.class,
                 TaskEvent.class,

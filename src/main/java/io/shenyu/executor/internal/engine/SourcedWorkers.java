@@ -3,6 +3,7 @@ package io.shenyu.executor.internal.engine;
 import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.VirtualThreadSource;
+import io.shenyu.executor.internal.StackRoom;
 import io.shenyu.executor.internal.VirtualThreads;
 import io.shenyu.executor.internal.WrappedCode;
 import java.util.concurrent.Callable;
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * submission and started with its slot, because one scheduler may be stuck while another is free.
  */
 final class SourcedWorkers extends Workers {
-    /** More than it takes to give a task its slot, even if only this recursion has been compiled. */
-    private static final int FRAMES_TO_TAKE_A_SLOT = 128;
-
     private final VirtualThreadSource source;
     private final ThreadFactory ordinary;
     private final String namePrefix;
@@ -38,9 +36,13 @@ final class SourcedWorkers extends Workers {
     }
 
     @Override
-    void call(long now) {
-        // Here a submitter takes the slot, so its stack must overflow before that or not at all.
-        for (Task<?> task; ledger.canStart() && descend(FRAMES_TO_TAKE_A_SLOT) > 0 && (task = next()) != null; ) {
+    void call(long now, boolean onWorker) {
+        while (ledger.canStart()) {
+            StackRoom.require(); // here the caller takes the slot too
+            Task<?> task = next();
+            if (task == null) {
+                return;
+            }
             try {
                 // The code is null if the task has been cut off since, and whoever did that frees the slot.
                 if (task.code() instanceof Choice<?> choice) {
@@ -50,10 +52,6 @@ final class SourcedWorkers extends Workers {
                 task.reject(Reason.NO_THREAD, noThread, Notifier.Delivery.BY_CALLER);
             }
         }
-    }
-
-    private static int descend(int frames) {
-        return frames == 0 ? 0 : 1 + descend(frames - 1);
     }
 
     private void start(@Nullable Thread thread) {

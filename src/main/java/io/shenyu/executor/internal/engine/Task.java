@@ -298,7 +298,7 @@ final class Task<T extends @Nullable Object> extends Handle<T> {
             terminate();
         }
         if (delivery == Delivery.ON_WORKER && (report != null || hasCallbacks())) {
-            parts.workers().call(now); // they may block
+            parts.workers().callOnWorker(now); // they may block
         } else if (delivery == Delivery.ON_WORKER) {
             parts.workers().callIfThisOneEnds();
         }

@@ -101,7 +101,7 @@ final class Worker implements Runnable {
                 return false;
             }
             begun = true;
-            workers.call(start);
+            workers.callOnWorker(start);
             inTask = true;
             try {
                 value = next.call();

@@ -3,6 +3,7 @@ package io.shenyu.executor.internal.engine;
 import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.internal.Spin;
+import io.shenyu.executor.internal.StackRoom;
 import io.shenyu.executor.internal.Threads;
 import io.shenyu.executor.internal.VirtualThreads;
 import io.shenyu.executor.internal.admission.Ledger;
@@ -76,7 +77,16 @@ class Workers {
     }
 
     /** Calls as many workers as are missing. Whoever may have let a task start must call this. */
-    void call(long now) {
+    final void call(long now) {
+        call(now, false);
+    }
+
+    /** The same for a worker between tasks, which is known to have its whole stack. */
+    final void callOnWorker(long now) {
+        call(now, true);
+    }
+
+    void call(long now, boolean onWorker) {
         while (true) {
             long called = words.get(ON_THEIR_WAY);
             long coming = called - writtenOff;
@@ -95,6 +105,9 @@ class Workers {
                     // While more are due, the pace keeps its credit.
                     words.lazySet(
                             LAST_CALL, calls == 1 ? now : Math.max(lastCall, now - calls * PACE_NANOS) + PACE_NANOS);
+                    if (!onWorker && !reused) {
+                        StackRoom.require();
+                    }
                     threads.start(worker);
                 } catch (Throwable noThread) {
                     worker.writtenOff = true;
@@ -114,7 +127,7 @@ class Workers {
     /** For a worker that has freed a slot, and will take the next task itself if its thread is reused. */
     final void callIfThisOneEnds() {
         if (!reused && !ledger.isQueueEmpty()) {
-            call(now());
+            callOnWorker(now());
         }
     }
 

@@ -81,15 +81,15 @@ public class AdmissionLincheckTest {
             domain.beginShutdown();
         }
 
+        /** Without the rejections, each of which is counted a moment after it is decided. {@link Races} checks those. */
         @Operation
         public List<Long> stats() {
             DomainStats stats = domain.stats();
             return List.of(
                     (long) stats.active(),
                     (long) stats.pending(),
-                    stats.submitted(),
+                    stats.submitted() - stats.rejected(),
                     stats.succeeded(),
-                    stats.rejected(),
                     stats.cancelled());
         }
     }
