@@ -18,6 +18,6 @@ public class Example {
             order.completion()
                     .exceptionally(failure -> "rejected, timed out or failed: " + failure)
                     .thenAccept(System.out::println);
-        } // close() lets running tasks finish
+        } // close() lets accepted tasks finish
     }
 }

@@ -63,10 +63,23 @@ public final class RecipeExamples {
             TaskOptions<Object> inTime = TaskOptions.defaults().withTimeout(parent.remaining());
             TaskHandle<List<String>> children = TaskHandle.all(
                     queries.stream().map(query -> db.submit(query, inTime)).toList());
-            parent.onCancel(children::cancel);
             return children.completion().toCompletableFuture().get();
         });
         return report;
+    }
+
+    public static TaskHandle<String> pay(Domain payments, Callable<String> charge) {
+        TaskHandle<String> receipt = payments.submit(
+                () -> {
+                    if (!TaskContext.current().tryCommit()) {
+                        return "not charged"; // the caller has had its timeout or cancellation
+                    }
+                    try (Registration undisturbed = TaskContext.current().deferInterrupt()) {
+                        return charge.call();
+                    }
+                },
+                TaskOptions.defaults().withName("charge card"));
+        return receipt;
     }
 
     public static TaskHandle<String> upload(Domain uploads, byte[] body, Callable<String> store) {

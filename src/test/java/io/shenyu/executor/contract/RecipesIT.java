@@ -83,6 +83,18 @@ class RecipesIT extends Contract {
     }
 
     @Test
+    void aChargeThatWasAllowedIsNotInterruptedAndItsCancellationSaysSo() {
+        var charge = held();
+        var receipt = RecipeExamples.pay(domain(1, 0), () -> charge.call().toString());
+        await(charge.started());
+
+        receipt.cancel();
+
+        assertThat(Outcomes.cancellationOf(receipt).committed()).isTrue();
+        Outcomes.staysIncomplete(charge.interrupted());
+    }
+
+    @Test
     void aHookEndsARead() throws Exception {
         try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             var reply = RecipeExamples.read(domain(1, 0), server.getLocalSocketAddress());
