@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Guards the methods of a result set that reach the server, or that could hand out an unguarded object. */
 final class ResultSetGuard extends ForwardingResultSet {
     /** For a statement without a fetch size, whose rows have usually all arrived already. */
-    private static final int ASSUMED_BATCH = 50;
+    private static final int ASSUMED_BATCH = 1000;
 
     private final ConnectionGuard connection;
     private final @Nullable StatementGuard statement;
