@@ -3,10 +3,13 @@ package io.shenyu.executor.jdbc;
 import static io.shenyu.executor.reactor.Fixtures.awaitThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** A throwaway MariaDB server on loopback. */
 public final class MariaDb extends DatabaseServer {
@@ -23,6 +26,8 @@ public final class MariaDb extends DatabaseServer {
     public static MariaDb start(Path folder) throws Exception {
         Path install = find("mariadb-install-db", Stream.empty(), "mariadb.required", "mariadb-server");
         Path daemon = find("mariadbd", Stream.of(Path.of("/usr/sbin")), "mariadb.required", "mariadb-server");
+        // The driver warns of each cancelled statement, and the tests cancel thousands.
+        ((Logger) LoggerFactory.getLogger("org.mariadb.jdbc")).setLevel(Level.ERROR);
         var server = new MariaDb(folder);
         Path users = server.write("users.sql", """
                 CREATE DATABASE test;

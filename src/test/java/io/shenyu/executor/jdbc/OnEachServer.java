@@ -31,6 +31,7 @@ import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.Parameter;
@@ -38,6 +39,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Gives each test a server with two accounts and no entries, and a domain with default cancellation, in each mode. */
+@Timeout(90)
 @ParameterizedClass
 @CsvSource({"POSTGRES, PLATFORM", "POSTGRES, VIRTUAL", "MARIADB, PLATFORM", "MARIADB, VIRTUAL"})
 abstract class OnEachServer {

@@ -238,6 +238,25 @@ class StoppingTest extends OnEachServer {
         assertSessionsAre(sessions);
     }
 
+    @Test
+    void theManualsLimitOnTheServerSurvivesARollback() throws SQLException {
+        String limit = product == Product.POSTGRES
+                ? "options=-c%20statement_timeout=100ms"
+                : "sessionVariables=max_statement_time=0.1";
+        HikariDataSource pool = closeLater(new HikariDataSource());
+        pool.setJdbcUrl(server.url() + "&" + limit);
+        pool.setMaximumPoolSize(1);
+        pool.setAutoCommit(false);
+
+        try (Connection connection = pool.getConnection()) {
+            query(connection, "SELECT id FROM account");
+            connection.rollback();
+
+            assertThatThrownBy(() -> query(connection, server.sleep(60)))
+                    .hasMessageMatching("(?s).*(statement timeout|max_statement_time).*");
+        }
+    }
+
     private List<Started<Void>> tenWithdrawals(DataSource source) {
         return Stream.generate(() -> start(() -> execute(source, WITHDRAWAL), Duration.ofMillis(50)))
                 .limit(10)
