@@ -2,17 +2,20 @@ package io.shenyu.executor.benchmarks;
 
 import io.shenyu.executor.benchmarks.Workload.Metric;
 import io.shenyu.executor.benchmarks.Workload.Target;
+import io.shenyu.executor.benchmarks.workloads.AimedCommits;
 import io.shenyu.executor.benchmarks.workloads.Backlog;
 import io.shenyu.executor.benchmarks.workloads.Burst;
 import io.shenyu.executor.benchmarks.workloads.Busy;
 import io.shenyu.executor.benchmarks.workloads.Crowd;
 import io.shenyu.executor.benchmarks.workloads.FanOut;
+import io.shenyu.executor.benchmarks.workloads.GuardOverhead;
 import io.shenyu.executor.benchmarks.workloads.HeldCalls;
 import io.shenyu.executor.benchmarks.workloads.MassCancellation;
 import io.shenyu.executor.benchmarks.workloads.MassExpiry;
 import io.shenyu.executor.benchmarks.workloads.Overload;
 import io.shenyu.executor.benchmarks.workloads.Rejection;
 import io.shenyu.executor.benchmarks.workloads.RoundTrip;
+import io.shenyu.executor.benchmarks.workloads.StoppedQueries;
 import io.shenyu.executor.benchmarks.workloads.Storm;
 import io.shenyu.executor.benchmarks.workloads.ThroughMono;
 import io.shenyu.executor.benchmarks.workloads.ThroughView;
@@ -21,6 +24,7 @@ import io.shenyu.executor.benchmarks.workloads.WithDubbo;
 import io.shenyu.executor.benchmarks.workloads.WithMetrics;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** What the suite runs, and the targets. */
 final class Plan {
@@ -49,6 +53,12 @@ final class Plan {
             lower("peak-rss", "MB peak RSS"),
             lower("added-rss", "MB added"),
             lower("time-to-start", "ms to start all"));
+    private static final List<Metric> GUARD_COSTS = List.of(
+            lower("rows", "% on 100,000 rows"),
+            lower("cursor", "% on them through a cursor"),
+            lower("key", "% on a primary-key query"),
+            lower("rows-outside", "% on the rows outside a task"),
+            lower("key-outside", "% on the query outside a task"));
 
     static final List<Workload> WORKLOADS = List.of(
             headline(
@@ -175,7 +185,36 @@ final class Plan {
             through("fan-out", "as a fail-fast fan-out", FanOut.class, "pool semaphore"),
             through("context", "with a thread-local", WithContext.class, "pool semaphore"),
             through("metrics", "with Micrometer", WithMetrics.class, "pool"),
-            through("dubbo", "of Dubbo calls", WithDubbo.class, "pool semaphore"));
+            through("dubbo", "of Dubbo calls", WithDubbo.class, "pool semaphore"),
+            jdbc(
+                    "jdbc-stop",
+                    "Queries of 350 ms with a timeout of 50 ms",
+                    StoppedQueries.class,
+                    OURS + "resilience4j",
+                    List.of(
+                            lower("p99-overrun", "ms p99 on the server after the deadline"),
+                            lower("median-overrun", "median")),
+                    ours -> new Target(ours, "100 ms", s -> s.median(ours) <= 100)),
+            jdbc(
+                    "jdbc-commit",
+                    "10,000 commits aimed at the deadline",
+                    AimedCommits.class,
+                    OURS + "resilience4j",
+                    List.of(
+                            lower("hidden", "commits behind a timeout"),
+                            lower("declared", "timeouts that say committed()"),
+                            higher("succeeded", "successes")),
+                    ours -> new Target(ours, "none", s -> s.median(ours) == 0)),
+            jdbc(
+                    "jdbc-overhead",
+                    "What GuardedDataSource adds to a query",
+                    GuardOverhead.class,
+                    OURS,
+                    GUARD_COSTS,
+                    ours -> new Target(
+                            ours,
+                            "each under 5%",
+                            s -> GUARD_COSTS.stream().allMatch(cost -> s.median(ours, cost.key()) < 5))));
 
     private Plan() {}
 
@@ -227,6 +266,24 @@ final class Plan {
 
     private static Workload through(String name, String how, Class<?> benchmark, String peers) {
         return wide(name, "Bursts " + how, benchmark, "", OURS + peers, THROUGHPUT);
+    }
+
+    private static Workload jdbc(
+            String name,
+            String title,
+            Class<?> benchmark,
+            String contenders,
+            List<Metric> metrics,
+            Function<String, Target> target) {
+        return new Workload(
+                name,
+                title,
+                benchmark,
+                "",
+                NEWEST_JDK,
+                List.of(contenders.split(" ")),
+                metrics,
+                List.of(target.apply("platform"), target.apply("virtual")));
     }
 
     private static Metric higher(String key, String heading) {
