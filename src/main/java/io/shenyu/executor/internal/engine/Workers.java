@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each worker calls the next before it starts a task, so one on its way is enough for no task to depend on a blocked
  * task or callback, and a burst of quick tasks wakes few threads. But on a busy machine each link of that chain waits for
- * a core, so calls also keep up a minimum pace.
+ * a core, so unless tasks are quick, calls also keep up a minimum pace.
  */
 class Workers {
     private static final long PACE_NANOS = 200_000;
@@ -91,10 +91,11 @@ class Workers {
             long called = words.get(ON_THEIR_WAY);
             long coming = called - writtenOff;
             long lastCall = words.get(LAST_CALL);
-            if ((coming >= chains && now - lastCall < PACE_NANOS) || !ledger.canStart()) {
+            long paced = tasksAreQuick ? 0 : (now - lastCall) / PACE_NANOS;
+            if ((coming >= chains && paced <= 0) || !ledger.canStart()) {
                 return;
             }
-            long wanted = Math.max(chains - coming, (now - lastCall) / PACE_NANOS);
+            long wanted = Math.max(chains - coming, paced);
             long calls = Math.max(coming <= 0 ? 1 : 0, Math.min(wanted, ledger.startable() - coming));
             if (calls == 0) {
                 return;
@@ -186,10 +187,12 @@ class Workers {
             for (long before = ledger.departed() - QUICK_TASKS_PER_NAP, after;
                     atWork.get() > 0 && (after = ledger.departed()) - before >= QUICK_TASKS_PER_NAP;
                     before = after) {
-                words.lazySet(LAST_CALL, now() + STAND_BY_NANOS);
                 LockSupport.parkNanos(this, STAND_BY_NANOS);
             }
             standingBy.set(null);
+            if (atWork.get() > 0) {
+                noteDuration(STAND_BY_NANOS); // it may be blocked in a task
+            }
         }
     }
 
@@ -203,7 +206,6 @@ class Workers {
             return false;
         }
         words.incrementAndGet(ON_THEIR_WAY); // so that the next task wakes nobody
-        words.lazySet(LAST_CALL, now());
         lingering.until(canStart);
         words.decrementAndGet(ON_THEIR_WAY);
         return ledger.canStart();
@@ -217,6 +219,8 @@ class Workers {
 
     final void noteDuration(long nanos) {
         if (tasksAreQuick != (nanos < QUICK_NANOS)) {
+            // From now, or one quick task that lost its core would call a worker for every task that waits.
+            words.lazySet(LAST_CALL, now());
             tasksAreQuick = nanos < QUICK_NANOS;
         }
     }

@@ -39,6 +39,19 @@ class WorkersTest {
         assertThat(called).hasValue(19);
     }
 
+    @Test
+    void quickTasksCallNoMoreWorkersWhileOneGetsNoCore() {
+        submit(1);
+        rig.workers.runAll();
+
+        for (int i = 0; i < 10; i++) {
+            submit(1);
+            rig.advance(Duration.ofMillis(1));
+        }
+
+        assertThat(rig.workers.called()).isOne();
+    }
+
     private void submit(int tasks) {
         for (int i = 0; i < tasks; i++) {
             rig.domain.submit(() -> "done");
