@@ -33,10 +33,12 @@ final class AnimalSniffer {
             "java.lang.invoke.VarHandle",
             // The optional libraries.
             "io.micrometer.*",
+            "io.netty.*",
             "jakarta.servlet.*",
             "org.aopalliance.*",
             "org.apache.commons.logging.*",
             "org.apache.dubbo.*",
+            "org.apache.hc.*",
             "org.reactivestreams.*",
             "org.springframework.*",
             "reactor.*");
