@@ -2,6 +2,7 @@
 @SuppressWarnings("requires-automatic") // most of the optional libraries have no descriptor of their own
 module io.shenyu.executor {
     requires static java.management;
+    requires static java.net.http;
     requires static java.sql;
     requires static jdk.jfr;
     requires static org.jspecify;
@@ -18,7 +19,13 @@ module io.shenyu.executor {
     requires static micrometer.tracing;
 
     // spring
+    requires static io.netty.common;
+    requires static io.netty.transport;
     requires static jakarta.servlet;
+    requires static org.apache.httpcomponents.client5.httpclient5;
+    requires static org.apache.httpcomponents.core5.httpcore5;
+    requires static reactor.netty.core;
+    requires static reactor.netty.http;
     requires static spring.aop;
     requires static spring.beans;
     requires static spring.boot;
@@ -42,5 +49,7 @@ module io.shenyu.executor {
     opens io.shenyu.executor.spring;
     opens io.shenyu.executor.spring.actuator;
     opens io.shenyu.executor.spring.configuration;
+    opens io.shenyu.executor.spring.http;
+    opens io.shenyu.executor.spring.jdbc;
     opens io.shenyu.executor.spring.web;
 }

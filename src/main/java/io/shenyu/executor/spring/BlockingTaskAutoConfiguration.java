@@ -13,6 +13,8 @@ import io.shenyu.executor.spring.configuration.InvalidSettingException;
 import io.shenyu.executor.spring.configuration.OnBlockingPropertiesCondition;
 import io.shenyu.executor.spring.configuration.Settings;
 import io.shenyu.executor.spring.configuration.Spelling;
+import io.shenyu.executor.spring.http.HttpConfiguration;
+import io.shenyu.executor.spring.jdbc.JdbcConfiguration;
 import io.shenyu.executor.spring.web.WebFluxConfiguration;
 import io.shenyu.executor.spring.web.WebMvcConfiguration;
 import java.util.ArrayList;
@@ -37,7 +39,13 @@ import org.springframework.context.annotation.Lazy;
  */
 @AutoConfiguration
 @Conditional(OnBlockingPropertiesCondition.class)
-@Import({ExecutorConfiguration.class, ActuatorConfiguration.class, WebFluxConfiguration.class, WebMvcConfiguration.class
+@Import({
+    ExecutorConfiguration.class,
+    ActuatorConfiguration.class,
+    HttpConfiguration.class,
+    JdbcConfiguration.class,
+    WebFluxConfiguration.class,
+    WebMvcConfiguration.class
 })
 public final class BlockingTaskAutoConfiguration {
     BlockingTaskAutoConfiguration() {}

@@ -231,7 +231,7 @@ class AutoConfigurationTest {
                 Collections.list(
                                 getClass().getClassLoader().getResources("META-INF/spring-configuration-metadata.json"))
                         .stream()
-                        .filter(url -> !url.getPath().contains("/org/"))
+                        .filter(url -> !url.getPath().matches(".*/(org|test-classes)/.*"))
                         .findFirst()
                         .orElseThrow();
         List<Map<String, Object>> described = JsonPath.read(

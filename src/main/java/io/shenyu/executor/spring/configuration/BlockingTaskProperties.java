@@ -15,6 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param shutdownGracePeriod Time that accepted tasks get at shutdown. Shortened to fit
  *     spring.lifecycle.timeout-per-shutdown-phase.
  * @param contextKeys Keys of the context-propagation accessors whose values reach tasks, besides the trace.
+ * @param guardDataSources Whether the queries and commits of a cancelled task are stopped, on each DataSource bean.
  * @param domains Domains by name, each with a budget of its own.
  * @param diagnostics Watches for stuck virtual threads.
  */
@@ -24,6 +25,7 @@ public record BlockingTaskProperties(
         @DefaultValue List<String> plugins,
         @DefaultValue("30s") Duration shutdownGracePeriod,
         @DefaultValue List<String> contextKeys,
+        @DefaultValue("true") boolean guardDataSources,
         @DefaultValue Map<String, DomainProperties> domains,
         @DefaultValue Diagnostics diagnostics) {
 

@@ -1,0 +1,102 @@
+package io.shenyu.executor.spring.jdbc;
+
+import static org.springframework.aop.support.AopUtils.invokeJoinpointUsingReflection;
+
+import io.shenyu.executor.jdbc.GuardedDataSource;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import javax.sql.DataSource;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.core.InfrastructureProxy;
+import org.springframework.util.ClassUtils;
+
+/** Stands in for a pool, with the pool's own type. Connections come through the guard, and all else from the pool. */
+final class PoolProxy implements MethodInterceptor {
+    private final DataSource pool;
+    private final DataSource guard;
+
+    private PoolProxy(DataSource pool) {
+        this.pool = pool;
+        this.guard = GuardedDataSource.of(pool);
+    }
+
+    /**
+     * Returns the proxy.
+     *
+     * @throws IllegalArgumentException with the reason, if some use of the proxy would not reach the pool
+     */
+    static DataSource of(DataSource pool) {
+        Class<?> type = ClassUtils.getUserClass(pool);
+        // It has no target, or Spring would return the proxy wherever the pool returns itself, as in unwrap.
+        var factory = new ProxyFactory();
+        // Spring then binds one transaction to the pool and its proxy, for code that holds the pool itself.
+        factory.addInterface(InfrastructureProxy.class);
+        factory.setOpaque(true);
+        factory.addAdvice(new PoolProxy(pool));
+        if (pool.getClass() != type || Proxy.isProxyClass(type)) {
+            Arrays.stream(pool.getClass().getInterfaces()).forEach(factory::addInterface);
+        }
+        if (!Proxy.isProxyClass(type)) {
+            requireOverridable(type);
+            factory.setTargetClass(type);
+            factory.setProxyTargetClass(true);
+        }
+        // Only in the pool's own loader can a subclass override its package-private methods.
+        return (DataSource) factory.getProxy(type.getClassLoader());
+    }
+
+    @Override
+    public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+        Method method = call.getMethod();
+        Object[] arguments = call.getArguments();
+        String name = method.getName();
+        if (name.equals("getConnection") || name.equals("createConnectionBuilder")) {
+            Method standard = ClassUtils.getMethodIfAvailable(DataSource.class, name, method.getParameterTypes());
+            // A pool that promises a connection class of its own gets to return it.
+            if (standard != null && standard.getReturnType() == method.getReturnType()) {
+                return invokeJoinpointUsingReflection(guard, standard, arguments);
+            }
+        }
+        if (arguments.length == 1
+                && arguments[0] == GuardedDataSource.class
+                && (name.equals("isWrapperFor") || name.equals("unwrap"))) {
+            return name.equals("unwrap") ? guard : true;
+        }
+        if (method.getDeclaringClass() == InfrastructureProxy.class && !(pool instanceof InfrastructureProxy)) {
+            return pool;
+        }
+        return invokeJoinpointUsingReflection(pool, method, arguments);
+    }
+
+    /** Whatever a subclass cannot override would run on the proxy's own fields, which are empty. */
+    private static void requireOverridable(Class<?> type) {
+        require(!Modifier.isFinal(type.getModifiers()) && !type.isSealed(), "its class cannot be extended");
+        for (Field field : type.getFields()) {
+            require(Modifier.isStatic(field.getModifiers()), "its field " + field.getName() + " is public");
+        }
+        for (Class<?> owner = type; owner != Object.class; owner = owner.getSuperclass()) {
+            boolean samePackage = owner.getPackage().equals(type.getPackage());
+            for (Method method : owner.getDeclaredMethods()) {
+                int modifiers = method.getModifiers();
+                if (!Modifier.isStatic(modifiers) && !Modifier.isPrivate(modifiers)) {
+                    require(!Modifier.isFinal(modifiers), "its method " + method.getName() + " is final");
+                    require(
+                            samePackage || Modifier.isPublic(modifiers) || Modifier.isProtected(modifiers),
+                            "its method " + method.getName() + " is private to the package " + owner.getPackageName());
+                }
+            }
+        }
+    }
+
+    private static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new IllegalArgumentException(otherwise);
+        }
+    }
+}
