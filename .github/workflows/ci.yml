@@ -82,5 +82,6 @@ jobs:
         with:
           name: target
           path: target
+      - uses: ./.github/actions/mariadb
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq prometheus nghttp2-client
       - run: .ci/check

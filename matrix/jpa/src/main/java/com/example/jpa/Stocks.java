@@ -1,0 +1,5 @@
+package com.example.jpa;
+
+import org.springframework.data.jpa.repository.JpaRepository;
+
+interface Stocks extends JpaRepository<Stock, Long> {}
