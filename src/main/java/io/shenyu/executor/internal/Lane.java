@@ -17,13 +17,11 @@ public final class Lane {
     /** How many jobs wait in a lane that {@linkplain #isFull() is full}. */
     public static final int BACKLOG = 1024;
 
-    private static final long STAND_BY_NANOS = 100_000;
-    private static final int QUICK_JOBS = 8;
-
     private static final AtomicIntegerFieldUpdater<Lane> ON_THEIR_WAY =
             AtomicIntegerFieldUpdater.newUpdater(Lane.class, "onTheirWay");
 
     private final Threads threads;
+    private final Growth growth;
     private final Runnable resumeSoon;
     private final Runnable drain = this::drain;
     private final Queue<Runnable> jobs = new ConcurrentLinkedQueue<>();
@@ -35,7 +33,8 @@ public final class Lane {
     private volatile int onTheirWay;
 
     /** Creates a lane that runs {@code resumeSoon} if it gets no thread. Its owner then calls {@link #resume()}. */
-    public Lane(Threads threads, Runnable resumeSoon) {
+    public Lane(Threads threads, Growth growth, Runnable resumeSoon) {
+        this.growth = growth;
         this.threads = threads;
         this.resumeSoon = resumeSoon;
     }
@@ -46,20 +45,20 @@ public final class Lane {
         try {
             posted.incrementAndGet();
             resume();
-        } catch (StackOverflowError e) {
+        } catch (Throwable noStack) {
             // The job is queued, so the caller must not post it again. The lane's owner resumes it.
         }
     }
 
     /** Calls a thread if jobs wait for one. */
     public void resume() {
-        if (onTheirWay == 0 && !jobs.isEmpty() && !isSaturated() && ON_THEIR_WAY.compareAndSet(this, 0, 1)) {
-            try {
+        try {
+            if (onTheirWay == 0 && !jobs.isEmpty() && !isSaturated() && ON_THEIR_WAY.compareAndSet(this, 0, 1)) {
                 threads.start(drain);
-            } catch (Throwable noThread) {
-                onTheirWay = 0;
-                resumeSoon.run();
             }
+        } catch (Throwable noThread) {
+            onTheirWay = 0; // at worst, one thread too many comes and leaves
+            resumeSoon.run();
         }
     }
 
@@ -91,9 +90,9 @@ public final class Lane {
 
     /** While another thread is getting through the jobs quickly, joining it would only call a third, and so on. */
     private void standBy() {
-        for (int before = taken.get() - QUICK_JOBS; borrowed.get() > 0 && taken.get() - before >= QUICK_JOBS; ) {
+        for (int before = taken.get() - growth.jobs; borrowed.get() > 0 && taken.get() - before >= growth.jobs; ) {
             before = taken.get();
-            LockSupport.parkNanos(this, STAND_BY_NANOS);
+            LockSupport.parkNanos(this, growth.nanos);
         }
     }
 
@@ -110,12 +109,28 @@ public final class Lane {
                 }
                 job.run();
                 return true;
-            } catch (OutOfMemoryError e) {
-                // Run the same job again.
             } catch (Throwable e) {
-                Log.warn("A callback failed", e);
-                return true;
+                if (!Naps.isForLackOfMemory(e)) {
+                    Log.warn("A callback failed", e);
+                    return true;
+                }
             }
+        }
+    }
+
+    /** When another thread joins those that are at work: once they take fewer than so many jobs in so much time. */
+    public enum Growth {
+        /** For jobs that often block. */
+        EAGER(8, 100_000),
+        /** For jobs that mostly use the CPU, where more threads would only take it from the timer. */
+        RELUCTANT(1, 10_000_000);
+
+        private final int jobs;
+        private final long nanos;
+
+        Growth(int jobs, long nanos) {
+            this.jobs = jobs;
+            this.nanos = nanos;
         }
     }
 }

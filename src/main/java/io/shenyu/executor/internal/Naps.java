@@ -1,6 +1,5 @@
 package io.shenyu.executor.internal;
 
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -8,6 +7,11 @@ import java.util.function.BooleanSupplier;
 public final class Naps {
     private static final long FIRST_NANOS = 10_000;
     private static final long LONGEST_NANOS = 5_000_000;
+
+    static {
+        // Resolving the classes that this names takes memory, and it is first needed when there is none.
+        boolean unused = isForLackOfMemory(new InternalError(new OutOfMemoryError()));
+    }
 
     private Naps() {}
 
@@ -26,11 +30,20 @@ public final class Naps {
         }
     }
 
+    /** Returns whether trying again later may help. The JDK wraps the error if it was linking a lambda. */
+    public static boolean isForLackOfMemory(Throwable failure) {
+        Throwable cause = failure;
+        while (cause instanceof InternalError) {
+            cause = cause.getCause();
+        }
+        return cause instanceof OutOfMemoryError;
+    }
+
     /** Gives whoever filled the heap a moment to free it. */
     public static void forMemory() {
         try {
             LockSupport.parkNanos(LONGEST_NANOS);
-        } catch (OutOfMemoryError | RejectedExecutionException e) {
+        } catch (Throwable noMemory) {
             // A virtual thread needs memory even to park. The collection that failed was pause enough.
         }
     }

@@ -4,6 +4,7 @@ import io.shenyu.executor.internal.Timer.Alarm;
 import java.util.Arrays;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ public final class ThreadTimer implements Timer {
     private final long origin = System.nanoTime();
     private final ThreadFactory threads;
     private volatile Entry[] alarms = {};
-    private volatile @Nullable Thread thread;
+    private final AtomicReference<@Nullable Thread> thread = new AtomicReference<>();
     private volatile long sleepingUntil = AWAKE;
 
     /** Creates a timer that rings nothing until it is started. */
@@ -26,19 +27,22 @@ public final class ThreadTimer implements Timer {
         this.threads = threads;
     }
 
-    /** Starts the thread, which also rings what fell due while there was none. */
+    /** Starts a thread in place of any earlier one. It also rings what fell due while there was none. */
     public void start() {
         Thread next = threads.newThread(this::run);
-        thread = next;
+        LockSupport.unpark(thread.getAndSet(next));
         next.start();
     }
 
-    /** Lets the thread end, and returns it. */
-    public @Nullable Thread stop() {
-        Thread last = thread;
-        thread = null;
+    /** Returns the thread, if there is one. */
+    public @Nullable Thread thread() {
+        return thread.get();
+    }
+
+    /** Lets that thread end, unless another has taken its place. */
+    public void stop(@Nullable Thread last) {
+        thread.compareAndSet(last, null);
         LockSupport.unpark(last);
-        return last;
     }
 
     @Override
@@ -57,7 +61,7 @@ public final class ThreadTimer implements Timer {
 
     /** Only this takes the monitor: a restarted timer waits here for its last thread to leave. */
     private synchronized void run() {
-        while (Thread.currentThread().equals(thread)) {
+        while (Thread.currentThread().equals(thread.get())) {
             sleepingUntil = AWAKE;
             long now = now();
             for (Entry alarm : alarms) {
@@ -98,7 +102,7 @@ public final class ThreadTimer implements Timer {
             }
             // Also if the time was set already: whoever set it may have had no stack left for this.
             if (wanted < sleepingUntil) {
-                LockSupport.unpark(thread);
+                LockSupport.unpark(thread.get());
             }
         }
 

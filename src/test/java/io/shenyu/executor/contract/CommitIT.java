@@ -84,6 +84,31 @@ class CommitIT extends Contract {
     }
 
     @Test
+    void aTaskWithNoDeadlineIsLeftInPeaceForItsDomainsTimeout() {
+        var task = held();
+        var future = domain(1, 0, settings -> settings.taskTimeout(Duration.ofMillis(20)))
+                .newExecutorService()
+                .submit(task);
+        await(task.started());
+        task.context().tryCommit();
+
+        future.cancel(true);
+
+        await(task.interrupted());
+    }
+
+    @Test
+    void aCommitThatOutlivesTheShutdownIsStillStopped() {
+        var executor = build(builder().shutdownGracePeriod(Duration.ZERO).domain("db", limits(1, 0)));
+        var task = held().startIn(executor.domain("db"), within(Duration.ofMillis(1_300)));
+        task.context().tryCommit();
+
+        executor.close();
+
+        await(task.interrupted());
+    }
+
+    @Test
     void aChildsCommitCountsForEveryTaskThatWaitsForItAlsoThroughAFanOut() {
         var domain = domain(3, 0);
         var child = held();

@@ -3,6 +3,7 @@ package io.shenyu.executor.contract;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskContext;
+import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskOptions;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +14,7 @@ final class EndlessRecursion extends ChildProgram {
     enum AtEachLevel {
         SUBMIT,
         SUBMIT_AND_CANCEL,
+        COMBINE_AND_CANCEL,
         REGISTER_AND_CLOSE_A_HOOK
     }
 
@@ -39,6 +41,7 @@ final class EndlessRecursion extends ChildProgram {
             switch (step) {
                 case SUBMIT -> overflow(() -> submit(executor.domain("db")));
                 case SUBMIT_AND_CANCEL -> overflow(() -> submitAndCancel(executor.domain("db")));
+                case COMBINE_AND_CANCEL -> overflow(() -> combineAndCancel(executor.domain("db")));
                 case REGISTER_AND_CLOSE_A_HOOK -> overflowInATask(executor.domain("db"), when);
             }
             returned.awaitAll(when);
@@ -52,6 +55,12 @@ final class EndlessRecursion extends ChildProgram {
 
     private void submitAndCancel(Domain domain) {
         var handle = domain.submit(BLOCK, SOON);
+        returned.handles[returned.count++] = handle;
+        handle.cancel();
+    }
+
+    private void combineAndCancel(Domain domain) {
+        var handle = TaskHandle.all(List.of(domain.submit(BLOCK, SOON)));
         returned.handles[returned.count++] = handle;
         handle.cancel();
     }

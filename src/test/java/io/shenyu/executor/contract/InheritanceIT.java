@@ -1,6 +1,8 @@
 package io.shenyu.executor.contract;
 
 import static io.shenyu.executor.contract.Outcomes.await;
+import static io.shenyu.executor.contract.Outcomes.eventually;
+import static io.shenyu.executor.contract.Outcomes.inBackground;
 import static io.shenyu.executor.contract.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,6 +24,9 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import javax.security.auth.Subject;
 import org.junit.jupiter.api.Test;
@@ -104,6 +109,53 @@ class InheritanceIT extends Contract {
         if (Jvm.HAS_VIRTUAL_THREADS) {
             assertThat(Future.class.getMethod("state").invoke(last)).hasToString("CANCELLED");
         }
+    }
+
+    @Test
+    void aCallbackThatRacesACancelOrAJoinRunsOnNeitherThread() {
+        var domain = domain(2, 100_000);
+        var offered = new AtomicReference<TaskHandle<?>>();
+        var strays = new AtomicInteger();
+        var over = new AtomicBoolean();
+        var bob = inBackground(() -> {
+            USER.set("bob");
+            for (int i = 0; !over.get(); i++) {
+                TaskHandle<?> task = offered.getAndSet(null);
+                if (task != null && i % 2 == 0) {
+                    task.cancel();
+                } else if (task != null) {
+                    task.completion().toCompletableFuture().join();
+                }
+            }
+        });
+
+        for (int i = 0; i < 20_000; i++) {
+            var task = domain.submit(() -> "quick");
+            offered.set(task);
+            task.completion().handle((result, failure) -> strays.addAndGet(USER.get() == null ? 0 : 1));
+        }
+        over.set(true);
+        await(bob);
+        closeAndAudit();
+
+        assertThat(strays).hasValue(0);
+    }
+
+    @Test
+    void aWaiterDoesNotWaitForACallbackThatWasAttachedLater() {
+        var task = held().startIn(domain(1, 0));
+        var future = task.handle().completion().toCompletableFuture();
+        var waiter = new CompletableFuture<Thread>();
+        var joined = inBackground(() -> {
+            waiter.complete(Thread.currentThread());
+            future.join();
+        });
+        eventually(() -> assertThat(await(waiter).getState()).isEqualTo(Thread.State.WAITING));
+        var unused = future.thenRun(gate()::pass);
+
+        task.release();
+
+        await(joined);
     }
 
     @Test

@@ -83,6 +83,22 @@ class SilenceIT extends Contract {
     }
 
     @Test
+    void aFailedRollbackIsNotThrottledWithTheRoutineFailureThatCarriesIt() {
+        var domain = domain(1, 0);
+        var routine = new IOException("cancelled");
+        var withRollback = new IOException("cancelled", new IllegalStateException());
+        withRollback.getCause().addSuppressed(new TimeoutException("the rollback failed"));
+
+        for (Throwable late : List.of(routine, withRollback)) {
+            var task = stubborn().then(throwing(late)).startIn(domain);
+            task.handle().cancel();
+            task.finish();
+        }
+
+        assertThat(log.throwables()).containsExactly(routine, withRollback);
+    }
+
+    @Test
     void oneEntrySaysWhichTaskTimedOutAndWhereItHungBeforeAnyHookFreedIt() {
         withShortDeadline(deadline -> {
             var domain = domain(20, 0);

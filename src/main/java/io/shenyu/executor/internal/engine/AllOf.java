@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The fan-out that needs every child, and so fails with the first that fails. */
@@ -13,6 +14,7 @@ final class AllOf<T extends @Nullable Object> extends FanOut<T, List<T>> {
     private final List<@Nullable T> results;
 
     private final AtomicInteger missing;
+    private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
 
     AllOf(List<? extends TaskHandle<? extends T>> tasks) {
         super(tasks);
@@ -21,27 +23,23 @@ final class AllOf<T extends @Nullable Object> extends FanOut<T, List<T>> {
     }
 
     @Override
-    TaskHandle<List<T>> start() {
-        if (children.isEmpty()) {
-            succeed();
-        }
-        return super.start();
-    }
-
-    @Override
     void onSuccess(int child, T value) {
         results.set(child, value);
-        if (missing.decrementAndGet() == 0) {
-            succeed();
-        }
+        missing.decrementAndGet();
     }
 
     @Override
     void onFailure(Throwable failure) {
-        decide(new Failure(failure), List.of());
+        firstFailure.compareAndSet(null, failure);
     }
 
-    private void succeed() {
-        decide(Collections.unmodifiableList(results), children);
+    @Override
+    @Nullable
+    Decision decision() {
+        Throwable failure = firstFailure.get();
+        if (failure != null) {
+            return new Decision(new Failure(failure), List.of());
+        }
+        return missing.get() == 0 ? new Decision(Collections.unmodifiableList(results), children) : null;
     }
 }

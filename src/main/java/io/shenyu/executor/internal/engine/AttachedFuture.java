@@ -2,6 +2,7 @@ package io.shenyu.executor.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.internal.Naps;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -28,40 +29,48 @@ abstract class AttachedFuture<T extends @Nullable Object> extends FutureOverlay.
     /** Returns the result. The outcome must be decided. */
     abstract @Nullable Object result();
 
-    /** Releases the threads that wait for an outcome which has just been announced. */
+    /** Releases the threads that wait for the outcome. */
     abstract void wakeWaiters();
 
     /** Completes the future, and so runs its callbacks. Harmless to repeat. */
     @SuppressWarnings({"unchecked", "NullAway"}) // a result that is no Failure is a T
     final void publish() {
         Object result = result();
+        if (hasCallbacks()) {
+            announce(); // so that no waiter waits for them
+        }
         while (true) {
             try {
                 boolean unused = result instanceof Failure failure
                         ? super.completeExceptionally(failure.cause())
                         : super.complete((T) result);
+                wakeWaiters();
                 return;
             } catch (RuntimeException | Error e) {
                 // A stage that wraps a failure asks it for its message. If that throws, the other stages still must
                 // run.
-                if (e instanceof OutOfMemoryError || !super.isDone()) {
+                if (Naps.isForLackOfMemory(e)
+                        || (e instanceof StackOverflowError && !hasCallbacks())
+                        || !super.isDone()) {
                     throw e;
-                } else if (!hasCallbacks()) {
-                    return;
                 }
             }
         }
     }
 
-    /** Makes the future done without running a callback. Returns whether any is left for {@link #publish} to run. */
-    final boolean announce() {
-        if (!hasCallbacks()) {
-            publish();
-            return false;
-        }
+    /** Makes the future done without running a callback. Someone must still publish it. */
+    final void announce() {
         announced = true;
         wakeWaiters();
-        return true;
+    }
+
+    /** Is called for each stage that is attached. A stage of a future that is done is complete at once, as ever. */
+    @Override
+    public final <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
+        if (announced && !super.isDone() && !hasCallbacks()) {
+            publish();
+        }
+        return new CompletableFuture<>();
     }
 
     final boolean hasCallbacks() {

@@ -62,7 +62,7 @@ final class BoundedDomain implements Domain {
         if (refusal != Reason.CLOSED && ownTimeout != null && timeout == 0) {
             return refuse(Outcome.TIMED_OUT, Timeouts.atOnce(name(), TaskName.of(options, code), ownTimeout));
         }
-        if (refusal != Reason.CLOSED && parts.heartbeat().isAnyLaneFull()) {
+        if (refusal != Reason.CLOSED && parts.isBacklogged()) {
             refusal = Reason.CALLBACK_BACKLOG;
         }
         if (refusal == null) {

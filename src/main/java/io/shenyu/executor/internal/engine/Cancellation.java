@@ -1,5 +1,7 @@
 package io.shenyu.executor.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.shenyu.executor.Registration;
 import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.internal.Durations;
@@ -20,7 +22,7 @@ final class Cancellation {
     private static final long HOOK_PATIENCE_NANOS = 250_000_000;
 
     private final Task<?> task;
-    private final Ticket<?> ticket;
+    private final Ticket<Task<?>> ticket;
     private final Cancellations shared;
     private final Interruption interruption;
 
@@ -62,7 +64,7 @@ final class Cancellation {
     /** Takes the next step, for whoever has just cut the task off or for the timer. It never blocks. */
     void advance(long now) {
         if (!isDue()) {
-            shared.deadlines().remind(ticket, ticket.deadline());
+            shared.deadlines().remind(ticket, endOfPeace());
         } else if (begun) {
             shared.interrupts().post(this::overtakeHooks);
         } else if (everHooked) {
@@ -97,7 +99,15 @@ final class Cancellation {
 
     /** A commit is left in peace until its later deadline. */
     private boolean isDue() {
-        return ticket.cutoff() != null && (ticket.phase() != Phase.COMMITTED || task.now() >= ticket.deadline());
+        return ticket.cutoff() != null && (ticket.phase() != Phase.COMMITTED || task.now() >= endOfPeace());
+    }
+
+    /** A task with no deadline gets its domain's timeout, or it could never be stopped once it had committed. */
+    private long endOfPeace() {
+        return ticket.timeout() == Durations.FOREVER
+                ? requireNonNull(ticket.cutoff()).time()
+                        + Durations.nanos(shared.domain().taskTimeout())
+                : ticket.deadline();
     }
 
     private void runHooks() {

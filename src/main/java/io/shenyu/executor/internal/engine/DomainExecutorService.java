@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.internal.Durations;
+import io.shenyu.executor.internal.StackRoom;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -46,14 +47,21 @@ final class DomainExecutorService extends AbstractExecutorService {
     public void execute(Runnable command) {
         ViewTask<?> task = ViewTask.of(requireNonNull(command, "command must not be null"));
         Runnable onEnd = () -> {
-            unfinished.remove(task);
-            ended.incrementAndGet();
+            if (unfinished.remove(task) != null) {
+                ended.incrementAndGet();
+            }
         };
         if (!shutdown) {
+            StackRoom.require(); // to undo the next step
             unfinished.put(task, submitted.incrementAndGet());
             // Read again, so that a shutdown sees the task or this sees the shutdown.
             if (!shutdown) {
-                task.submitTo(domain, onEnd);
+                try {
+                    task.submitTo(domain, onEnd);
+                } catch (Error noStackOrMemory) {
+                    onEnd.run();
+                    throw noStackOrMemory;
+                }
                 return;
             }
             onEnd.run();

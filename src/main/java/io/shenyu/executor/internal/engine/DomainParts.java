@@ -5,6 +5,7 @@ import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.internal.Lane;
+import io.shenyu.executor.internal.Lane.Growth;
 import io.shenyu.executor.internal.Timer;
 import io.shenyu.executor.internal.admission.Ledger;
 import io.shenyu.executor.internal.admission.Limits;
@@ -40,16 +41,25 @@ final class DomainParts {
                 new Heartbeat(services, ledger, this::isQuiet, () -> workers().call(now()));
         deadlines = new Deadlines(timer, ledger);
         workers = workerFactory.create(new Workers.Needs(ledger, deadlines, heartbeat, services));
-        notifier = new Notifier(heartbeat.newLane(), heartbeat.newLane());
-        log = new ThrottledLog(name, timer, heartbeat.newLane());
-        Lane hooks = heartbeat.newLane();
-        cancellations = new Cancellations(settings, hooks, heartbeat.newLane(), deadlines, log, services.drivers());
+        notifier = new Notifier(heartbeat.newLane(Growth.EAGER), heartbeat.newLane(Growth.EAGER));
+        log = new ThrottledLog(name, timer, heartbeat.newLane(Growth.EAGER));
+        Lane hooks = heartbeat.newLane(Growth.EAGER);
+        cancellations = new Cancellations(
+                settings, hooks, heartbeat.newLane(Growth.RELUCTANT), deadlines, log, services.drivers());
         lateResults = new LateResults(name, hooks, notifier, log);
     }
 
     /** Returns whether no task is live, every outcome has been delivered, and the callbacks have returned. */
     boolean isQuiet() {
-        return notifier.delivered() >= ledger.admitted() && ledger.live() == 0 && notifier.isIdle() && log.isIdle();
+        return notifier.delivered() >= ledger.admitted()
+                && ledger.live() == 0
+                && notifier.isIdle()
+                && heartbeat.areLanesIdle();
+    }
+
+    /** Returns whether blocked callbacks or hooks have let so many jobs pile up that no task should be added. */
+    boolean isBacklogged() {
+        return notifier.isBacklogged() || cancellations.hooks().isFull();
     }
 
     /** Counts the tasks that a shutdown lets down: all that end unstarted, but for those that their callers cancelled. */

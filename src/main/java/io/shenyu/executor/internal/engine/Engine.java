@@ -35,6 +35,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -68,11 +69,13 @@ public final class Engine implements BlockingTaskExecutor {
                 TaskCancelledException.class,
                 TaskEvent.class,
                 TaskName.class,
+                TaskOptions.class,
                 TaskRejectedException.class,
                 TaskReport.class,
                 TaskTimeoutException.class,
                 Ticket.class,
                 Timeouts.class,
+                ViewTask.class,
                 Worker.class)) {
             for (Class<?> type : host.getNestMembers()) {
                 try {
@@ -82,6 +85,8 @@ public final class Engine implements BlockingTaskExecutor {
                 }
             }
         }
+        // So may a fan-out's lambdas, and one that fails to link stays broken too.
+        var unused = all(List.of(firstSuccess(List.of(new Refusal<Object>(new CancellationException())))));
     }
 
     private final ResolvedMode resolution;
@@ -213,9 +218,9 @@ public final class Engine implements BlockingTaskExecutor {
     }
 
     private synchronized void open() {
+        shutdown = null; // first, or the last shutdown would stop the new timer
         threads.start();
         flightRecording = FlightRecording.attach(this);
-        shutdown = null;
         domains.values().forEach(BoundedDomain::reopen);
     }
 
@@ -246,8 +251,8 @@ public final class Engine implements BlockingTaskExecutor {
 
     private void checkShutdown() {
         Shutdown current = shutdown;
-        if (current != null) {
-            current.check();
+        if (current != null && !current.check()) {
+            threads.timer.stop(Thread.currentThread());
         }
     }
 

@@ -62,15 +62,15 @@ final class ExecutorThreads {
         try {
             delivery.keepOneThread(); // so that outcomes arrive even when the JVM can start no thread
         } catch (OutOfMemoryError noThread) {
-            timer.stop();
+            timer.stop(timer.thread());
             throw noThread;
         }
     }
 
-    /** Lets each thread end as soon as it has no work. */
+    /** Lets each thread but the timer end as soon as it has no work. */
     void stop() {
         List<Thread> threads = new ArrayList<>();
-        Optional.ofNullable(timer.stop()).ifPresent(threads::add);
+        Optional.ofNullable(timer.thread()).ifPresent(threads::add);
         caches.forEach(cache -> threads.addAll(cache.close()));
         exiting = threads;
     }

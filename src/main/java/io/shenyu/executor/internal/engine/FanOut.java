@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.internal.Log;
+import io.shenyu.executor.internal.Naps;
+import io.shenyu.executor.internal.StackRoom;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -15,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,7 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
     private final AtomicReference<@Nullable Decision> decision = new AtomicReference<>();
     private final CompletableFuture<CompletableFuture<?>> disposals = new CompletableFuture<>();
     private volatile @Nullable CompletionStage<Void> termination;
+    private volatile @Nullable Thread starter;
 
     FanOut(List<? extends TaskHandle<? extends C>> tasks) {
         super(Worker.currentTask());
@@ -50,9 +54,14 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
         }
     }
 
+    // These two note an outcome, and must not allocate.
+
     abstract void onSuccess(int child, C value);
 
     abstract void onFailure(Throwable failure);
+
+    /** Returns what the outcomes so far decide, or null if they decide nothing yet. */
+    abstract @Nullable Decision decision();
 
     TaskHandle<T> start() {
         if (!ownChildren().allMatch(child -> child.belongTo(this))) {
@@ -60,9 +69,12 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
             throw new IllegalArgumentException("A handle may be given to one fan-out only, which may cancel it and"
                     + " dispose of its result; share its completion() instead");
         }
-        for (int i = 0; i < children.size() && !isDecided(); i++) {
+        starter = Thread.currentThread();
+        for (int i = 0; i < children.size() && !conclude(false); i++) {
             watch(i, children.get(i));
         }
+        starter = null;
+        conclude(false);
         return this;
     }
 
@@ -74,7 +86,8 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
             } else {
                 onFailure(child instanceof Handle ? failure : unwrap(failure));
             }
-            return true;
+            // The stage would swallow an error, so the starter concludes where its caller can get one.
+            return Thread.currentThread().equals(starter) || conclude(true);
         });
     }
 
@@ -82,36 +95,58 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
         return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
-    final boolean isDecided() {
-        return decision.get() != null;
-    }
-
-    /** Decides this handle, unless it is decided, with a result that holds the results of these children. */
-    final void decide(@Nullable Object result, List<? extends TaskHandle<?>> returned) {
-        if (decision.compareAndSet(null, new Decision(result, returned))) {
-            publishWith(discardResults(cancelAllBut(returned)));
+    /** Ends this handle if the children's outcomes decide it, and returns whether it is decided. */
+    private boolean conclude(boolean waitForMemory) {
+        for (Decision own = null; ; Naps.forMemory()) {
+            try {
+                if (own == null) {
+                    Decision proposed = decision.get() == null ? decision() : null;
+                    if (proposed == null || !decision.compareAndSet(null, proposed)) {
+                        return decision.get() != null;
+                    }
+                    own = proposed;
+                }
+                finish(own);
+                return true;
+            } catch (Throwable e) {
+                if (!waitForMemory || !Naps.isForLackOfMemory(e)) {
+                    throw e;
+                }
+            }
         }
     }
 
     @Override
     @SuppressWarnings("ReferenceEquality")
     final boolean cancelWith(@Nullable Object wanted) {
-        Object result =
-                wanted == CANCELLATION ? new Failure(new CancellationException("The fan-out was cancelled")) : wanted;
-        if (!decision.compareAndSet(null, new Decision(result, List.of()))) {
+        var own = new Decision(
+                wanted == CANCELLATION ? new Failure(new CancellationException("The fan-out was cancelled")) : wanted,
+                List.of());
+        BooleanSupplier win = () -> decision.compareAndSet(null, own) || decision.get() == own;
+        Runnable end = () -> {
+            if (win.getAsBoolean()) {
+                finish(own);
+            }
+        };
+        Notifier notifier = notifier();
+        StackRoom.require();
+        if (notifier == null) {
+            end.run();
+            return win.getAsBoolean();
+        }
+        // Before the decision, so that it is carried out even if this thread runs out of stack or memory.
+        notifier.runLater(end);
+        if (!win.getAsBoolean()) {
             return false;
         }
-        CompletableFuture<?> disposed = discardResults(cancelAllBut(List.of()));
-        Notifier notifier = notifier();
-        if (notifier != null && announce()) {
-            notifier.runLater(() -> publishWith(disposed));
-        } else {
-            publishWith(disposed);
-        }
+        cancelAllBut(List.of());
+        announce();
         return true;
     }
 
-    private void publishWith(CompletableFuture<?> disposed) {
+    /** Carries a decision out. Harmless to repeat. */
+    private void finish(Decision made) {
+        CompletableFuture<?> disposed = discardResults(cancelAllBut(made.returned));
         // Callbacks run last in, first out, so this lets termination follow the completion and not wait for them.
         var unused = handle((value, failure) -> disposals.complete(disposed));
         Interruption.shield(this::publish);
@@ -195,5 +230,6 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
         return discardResults(requireNonNull(decision.get()).returned);
     }
 
-    private record Decision(@Nullable Object result, List<? extends TaskHandle<?>> returned) {}
+    /** The result of a fan-out, and the children whose results it holds. */
+    record Decision(@Nullable Object result, List<? extends TaskHandle<?>> returned) {}
 }

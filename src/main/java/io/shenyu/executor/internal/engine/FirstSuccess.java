@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 final class FirstSuccess<T extends @Nullable Object> extends FanOut<T, T> {
     private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
     private final AtomicInteger chancesLeft;
+    private final AtomicInteger successes = new AtomicInteger();
+    private @Nullable T result;
+
+    /** The child whose result that is. It publishes the result. */
+    private volatile int winner = -1;
 
     FirstSuccess(List<? extends TaskHandle<? extends T>> tasks) {
         super(tasks);
@@ -23,14 +28,24 @@ final class FirstSuccess<T extends @Nullable Object> extends FanOut<T, T> {
 
     @Override
     void onSuccess(int child, T value) {
-        decide(value, List.of(children.get(child)));
+        if (successes.incrementAndGet() == 1) {
+            result = value;
+            winner = child;
+        }
     }
 
     @Override
     void onFailure(Throwable failure) {
         firstFailure.compareAndSet(null, failure);
-        if (chancesLeft.decrementAndGet() == 0) {
-            decide(new Failure(requireNonNull(firstFailure.get())), List.of());
+        chancesLeft.decrementAndGet();
+    }
+
+    @Override
+    @Nullable
+    Decision decision() {
+        if (winner >= 0) {
+            return new Decision(result, List.of(children.get(winner)));
         }
+        return chancesLeft.get() == 0 ? new Decision(new Failure(requireNonNull(firstFailure.get())), List.of()) : null;
     }
 }

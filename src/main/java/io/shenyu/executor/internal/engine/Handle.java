@@ -146,11 +146,10 @@ abstract class Handle<T extends @Nullable Object> extends AttachedFuture<T> impl
 
     private CompletableFuture<?> gate() {
         if (gate == null) {
-            // A stage that is attached just as the future completes can end up running the other callbacks.
-            Interruption.shield(() -> GATE.compareAndSet(this, null, handle((value, failure) -> true)));
+            GATE.compareAndSet(this, null, new CompletableFuture<>());
         }
         if (isDone()) {
-            wakeWaiters(); // the announcement may have found no gate
+            wakeWaiters(); // the outcome may have found no gate
         }
         return requireNonNull(gate);
     }

@@ -1,6 +1,7 @@
 package io.shenyu.executor.internal.engine;
 
 import io.shenyu.executor.internal.Lane;
+import io.shenyu.executor.internal.Lane.Growth;
 import io.shenyu.executor.internal.Timer.Alarm;
 import io.shenyu.executor.internal.admission.Ledger;
 import java.util.Arrays;
@@ -16,7 +17,7 @@ final class Heartbeat {
     private static final long BEAT_NANOS = 100_000_000;
     private static final long RETRY_NANOS = 10_000_000;
 
-    /** The newest task that a thread has given up on. It is written under this monitor, which needs no stack or heap. */
+    /** The newest task that a thread has given up on. It is written under this monitor, with no call or allocation. */
     volatile @Nullable Task<?> abandoned;
 
     private final Services services;
@@ -38,25 +39,24 @@ final class Heartbeat {
         this.isQuiet = isQuiet;
         this.callWorkers = callWorkers;
         this.alarm = services.timer().newAlarm(this::beat);
-        this.calls = newLane();
+        this.calls = newLane(Growth.EAGER);
     }
 
     /** Returns a lane that is resumed on each beat. Only for a domain that is being built. */
-    Lane newLane() {
-        var lane = new Lane(services.deliveryThreads(), this::retrySoon);
+    Lane newLane(Growth growth) {
+        var lane = new Lane(services.deliveryThreads(), growth, this::retrySoon);
         lanes = Arrays.copyOf(lanes, lanes.length + 1);
         lanes[lanes.length - 1] = lane;
         return lane;
     }
 
-    /** Returns whether blocked callbacks or hooks have let so many jobs pile up that no task should be added. */
-    boolean isAnyLaneFull() {
+    boolean areLanesIdle() {
         for (Lane lane : lanes) {
-            if (lane.isFull()) {
-                return true;
+            if (!lane.isIdle()) {
+                return false;
             }
         }
-        return false;
+        return true;
     }
 
     /** All domains beat together, so that the timer wakes once for them. */

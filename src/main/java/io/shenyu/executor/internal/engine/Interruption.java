@@ -1,7 +1,6 @@
 package io.shenyu.executor.internal.engine;
 
 import io.shenyu.executor.Registration;
-import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.internal.GuardedBy;
 import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.VirtualThreads;
@@ -10,6 +9,7 @@ import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class Interruption {
     private static final long FIRST_RETRY_NANOS = 10_000_000;
     private static final long LONGEST_RETRY_NANOS = 80_000_000;
-    private static final int MOST_CAUSES = 32;
+
+    /** Causes can form a cycle. */
+    static final int MOST_CAUSES = 32;
 
     private final Task<?> task;
     private final Cancellations shared;
@@ -107,7 +109,12 @@ final class Interruption {
             }
             return true;
         }
-        return stack.stream().anyMatch(frame -> frame.getMethodName().equals("<clinit>"));
+        for (StackTraceElement frame : stack) {
+            if (frame.getMethodName().equals("<clinit>")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Waits for an interrupt that is under way. */
@@ -140,7 +147,7 @@ final class Interruption {
         Throwable cause = failure;
         try {
             for (int i = 0; cause != null && i < MOST_CAUSES && cause.getSuppressed().length == 0; i++) {
-                if (cause instanceof TaskCancelledException || (interrupted && comesFromInterrupt(cause))) {
+                if (cause instanceof CancellationException || (interrupted && comesFromInterrupt(cause))) {
                     return true;
                 }
                 cause = cause.getCause();

@@ -57,8 +57,20 @@ final class LateResults {
         return disposed;
     }
 
+    /** A failed rollback or close is suppressed by the routine failure before it, and must not be throttled with those. */
+    private static Throwable gist(Throwable failure) {
+        Throwable cause = failure;
+        for (int i = 0; cause != null && i < Interruption.MOST_CAUSES; i++, cause = cause.getCause()) {
+            if (cause.getSuppressed().length > 0) {
+                return cause.getSuppressed()[0];
+            }
+        }
+        return failure;
+    }
+
     void logFailure(String task, Throwable failure) {
-        String count = log.claim("late failures with " + failure.getClass().getName());
+        String count =
+                log.claim("late failures with " + gist(failure).getClass().getName());
         if (count != null) {
             Log.warn(
                     "Task " + task + " in domain '" + domain + "' failed after it had been cancelled or had timed out"

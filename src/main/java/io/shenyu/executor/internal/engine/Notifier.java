@@ -32,16 +32,13 @@ final class Notifier {
 
     /** Delivers an outcome. If this throws, it must be called again. */
     void deliver(Task<?> task, Delivery delivery) {
-        boolean done = false;
         if (delivery == Delivery.BY_CALLER) {
             if (task.hasListeners()) {
                 Interruption.shield(task::reportCompletion);
             }
-            done = !task.announce();
-        } else if (delivery == Delivery.ON_WORKER) {
-            done = tryOnWorker(task);
+            task.announce();
         }
-        if (done) {
+        if (delivery == Delivery.ON_WORKER && tryOnWorker(task)) {
             count(task);
         } else {
             completions.post(() -> {
@@ -126,7 +123,11 @@ final class Notifier {
     }
 
     boolean isIdle() {
-        return words.get(BUSY_WORKERS) == 0 && completions.isIdle() && terminations.isIdle();
+        return words.get(BUSY_WORKERS) == 0;
+    }
+
+    boolean isBacklogged() {
+        return completions.isFull() || terminations.isFull();
     }
 
     /** Which thread tells of an outcome. */

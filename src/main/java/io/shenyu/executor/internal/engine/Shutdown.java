@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Shutdown {
     private static final long CHECK_INTERVAL_NANOS = 2_000_000;
+    private static final long STRAGGLER_INTERVAL_NANOS = 100_000_000;
     private static final long LAST_WAIT_NANOS = 2_000_000_000;
     private static final long ANNOUNCEMENT_NANOS = 1_000_000_000;
 
@@ -54,7 +55,7 @@ final class Shutdown {
         this.domains = domains;
         this.services = services;
         this.alarm = alarm;
-        this.lane = new Lane(services.deliveryThreads(), () -> {});
+        this.lane = new Lane(services.deliveryThreads(), Lane.Growth.EAGER, () -> {});
         this.releaseResources = releaseResources;
         this.begunAt = services.timer().now();
         this.graceEndsAt = begunAt + Durations.nanos(gracePeriod);
@@ -73,11 +74,14 @@ final class Shutdown {
         return stage;
     }
 
-    void check() {
-        if (report.isDone()) {
-            return;
-        }
+    /** Takes the next step, and returns whether the timer is still needed. */
+    boolean check() {
         long now = services.timer().now();
+        if (released.get()) {
+            // A task that outlives the shutdown may yet be due for its hooks or its interrupt.
+            alarm.ringBy(now + STRAGGLER_INTERVAL_NANOS);
+            return !isDrained();
+        }
         alarm.ringBy(now + CHECK_INTERVAL_NANOS);
         if (giveUpAt == Timer.NEVER && (now >= graceEndsAt || isDrained())) {
             giveUpAt = now + LAST_WAIT_NANOS;
@@ -99,6 +103,7 @@ final class Shutdown {
             finishAt = Timer.NEVER;
         }
         lane.resume();
+        return true;
     }
 
     /** Departures are read first, since a task may submit to another domain just before it ends. */
@@ -139,6 +144,7 @@ final class Shutdown {
         if (!released.getAndSet(true)) {
             try {
                 releaseResources.run();
+                alarm.ringBy(begunAt);
             } finally {
                 report.complete(last);
             }

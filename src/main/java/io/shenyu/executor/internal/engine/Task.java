@@ -10,6 +10,7 @@ import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.internal.Durations;
 import io.shenyu.executor.internal.Naps;
 import io.shenyu.executor.internal.OwnedThread;
+import io.shenyu.executor.internal.StackRoom;
 import io.shenyu.executor.internal.admission.Ticket;
 import io.shenyu.executor.internal.admission.Ticket.Cutoff;
 import io.shenyu.executor.internal.admission.Ticket.Phase;
@@ -255,6 +256,9 @@ final class Task<T extends @Nullable Object> extends Handle<T> {
 
     private boolean cutOff(Cutoff cutoff, Delivery delivery) {
         Heartbeat heartbeat = parts.heartbeat();
+        if (delivery == Delivery.BY_CALLER || Worker.currentTask() != null) {
+            StackRoom.require(); // even the monitor below needs a little, and waking a waiter more
+        }
         if (!ticket.cutOff(cutoff)) {
             return false;
         }

@@ -65,10 +65,6 @@ final class ThrottledLog {
         });
     }
 
-    boolean isIdle() {
-        return lane.isIdle();
-    }
-
     private static final class Kind {
         final AtomicLong nextEntry = new AtomicLong();
         final AtomicLong unlogged = new AtomicLong();

@@ -23,10 +23,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each worker calls the next before it starts a task, so one on its way is enough for no task to depend on a blocked
  * task or callback, and a burst of quick tasks wakes few threads. But on a busy machine each link of that chain waits for
- * a core, so unless tasks are quick, calls also keep up a minimum pace.
+ * a core, so calls also keep up a minimum pace.
  */
 class Workers {
     private static final long PACE_NANOS = 200_000;
+
+    /** More workers only get in each other's way at quick tasks, unless it takes more to get a share of the cores. */
+    private static final long QUICK_PACE_NANOS = 1_000_000;
 
     /** A task is quick if it takes less time than waking a thread for it would. */
     private static final long QUICK_NANOS = 16_000;
@@ -47,7 +50,7 @@ class Workers {
     private final int chains;
     private final AtomicLongArray words = new AtomicLongArray(LAST_CALL + 8);
 
-    /** The calls that failed. It is written under this monitor, which needs no stack or heap. */
+    /** The calls that failed. It is written under this monitor, with no call or allocation. */
     private volatile long writtenOff;
 
     // Only threads that are reused are counted, and stand by.
@@ -58,6 +61,9 @@ class Workers {
     private final Spin joining = new Spin();
     private final BooleanSupplier canStart;
     private boolean tasksAreQuick;
+
+    /** Whether a platform thread has waited for a task since a virtual worker last lingered. Only a hint. */
+    private boolean callerWaits;
 
     Workers(Needs needs, ExecutionMode mode, Threads threads) {
         this.ledger = needs.ledger;
@@ -91,7 +97,8 @@ class Workers {
             long called = words.get(ON_THEIR_WAY);
             long coming = called - writtenOff;
             long lastCall = words.get(LAST_CALL);
-            long paced = tasksAreQuick ? 0 : (now - lastCall) / PACE_NANOS;
+            long pace = tasksAreQuick ? QUICK_PACE_NANOS : PACE_NANOS;
+            long paced = now - lastCall < pace ? 0 : (now - lastCall) / pace;
             if ((coming >= chains && paced <= 0) || !ledger.canStart()) {
                 return;
             }
@@ -100,15 +107,14 @@ class Workers {
             if (calls == 0) {
                 return;
             }
+            if (!onWorker) {
+                StackRoom.require();
+            }
             Worker worker = new Worker(this, null);
             if (words.compareAndSet(ON_THEIR_WAY, called, called + 1)) {
                 try {
                     // While more are due, the pace keeps its credit.
-                    words.lazySet(
-                            LAST_CALL, calls == 1 ? now : Math.max(lastCall, now - calls * PACE_NANOS) + PACE_NANOS);
-                    if (!onWorker && !reused) {
-                        StackRoom.require();
-                    }
+                    words.lazySet(LAST_CALL, calls == 1 ? now : Math.max(lastCall, now - calls * pace) + pace);
                     threads.start(worker);
                 } catch (Throwable noThread) {
                     worker.writtenOff = true;
@@ -187,6 +193,7 @@ class Workers {
             for (long before = ledger.departed() - QUICK_TASKS_PER_NAP, after;
                     atWork.get() > 0 && (after = ledger.departed()) - before >= QUICK_TASKS_PER_NAP;
                     before = after) {
+                words.lazySet(LAST_CALL, now());
                 LockSupport.parkNanos(this, STAND_BY_NANOS);
             }
             standingBy.set(null);
@@ -197,15 +204,19 @@ class Workers {
     }
 
     /**
-     * After a quick task the next often follows at once, so the last worker waits for a moment. That also keeps a virtual
-     * thread's carrier awake. Returns whether a task can start.
+     * After a quick task the next often follows at once, so the last worker waits for a moment. A virtual one
+     * holds a carrier meanwhile, and does so only for a caller that waits for its tasks. Returns whether a task can start.
      */
     final boolean linger() {
-        boolean alone = reused ? atWork.get() == 1 : words.get(ON_THEIR_WAY) <= writtenOff;
+        boolean alone = reused ? atWork.get() == 1 : callerWaits && words.get(ON_THEIR_WAY) <= writtenOff;
         if (!tasksAreQuick || !alone || !lingering.isPromising()) {
             return false;
         }
+        if (!reused) {
+            callerWaits = false;
+        }
         words.incrementAndGet(ON_THEIR_WAY); // so that the next task wakes nobody
+        words.lazySet(LAST_CALL, now());
         lingering.until(canStart);
         words.decrementAndGet(ON_THEIR_WAY);
         return ledger.canStart();
@@ -227,8 +238,13 @@ class Workers {
 
     /** Waking a parked caller costs the worker more than a quick task does. A virtual caller has a carrier to free. */
     final void awaitBriefly(Future<?> task) {
-        if (tasksAreQuick && !VirtualThreads.isVirtual(Thread.currentThread()) && joining.isPromising()) {
-            joining.until(task::isDone);
+        if (tasksAreQuick && !VirtualThreads.isVirtual(Thread.currentThread())) {
+            if (!callerWaits) {
+                callerWaits = true;
+            }
+            if (joining.isPromising()) {
+                joining.until(task::isDone);
+            }
         }
     }
 

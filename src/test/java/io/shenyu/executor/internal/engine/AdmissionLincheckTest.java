@@ -35,6 +35,7 @@ public class AdmissionLincheckTest {
                 .actorsBefore(1)
                 .actorsAfter(1)
                 .checkObstructionFreedom(true)
+                .recursionBound(50) // deeper than StackRoom goes
                 .loopIterationsBeforeThreadSwitch(30) // more than there are counters to add up
                 .check(operations);
     }

@@ -93,6 +93,7 @@ class DeadlineTest {
         rig.advance(ofSeconds(3));
 
         assertThat(rig.domain.stats().timedOut()).isEqualTo(10_000);
+        rig.workers.runAll();
         rig.advance(ofSeconds(1));
         assertThat(rig.timer.isSilent()).isTrue();
     }

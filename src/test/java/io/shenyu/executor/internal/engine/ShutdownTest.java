@@ -46,7 +46,6 @@ class ShutdownTest {
     @Test
     void waitsForAnOutcomeThatIsDecidedButNotDelivered() {
         var task = rig.domain.submit(() -> "never");
-        task.thenRun(() -> {});
         task.cancel();
 
         shutdown.begin();

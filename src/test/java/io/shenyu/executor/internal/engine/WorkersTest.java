@@ -40,16 +40,16 @@ class WorkersTest {
     }
 
     @Test
-    void quickTasksCallNoMoreWorkersWhileOneGetsNoCore() {
+    void quickTasksCallWorkersAtASlowerPace() {
         submit(1);
         rig.workers.runAll();
 
         for (int i = 0; i < 10; i++) {
             submit(1);
-            rig.advance(Duration.ofMillis(1));
+            rig.advance(Duration.ofNanos(250_000));
         }
 
-        assertThat(rig.workers.called()).isOne();
+        assertThat(rig.workers.called()).isEqualTo(3);
     }
 
     private void submit(int tasks) {
