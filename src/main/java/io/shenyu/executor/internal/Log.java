@@ -8,9 +8,16 @@ import org.jspecify.annotations.Nullable;
 /** The library's one logger. It is foreign code, so it is never called on the timer. */
 public final class Log {
     private static final System.Logger LOGGER = System.getLogger("io.shenyu.executor");
-    private static final int MOST_FRAMES = 24;
+    private static final int MOST_FRAMES = 256; // enough to get through a driver, a pool and an ORM to the caller
+
+    private static volatile @Nullable Sink diversion;
 
     private Log() {}
+
+    /** Sends all that follows to another logger, or with null, to the usual one again. */
+    public static void divertTo(@Nullable Sink sink) {
+        diversion = sink;
+    }
 
     /** Logs what an operator may want to know. */
     public static void info(String message) {
@@ -40,9 +47,21 @@ public final class Log {
 
     private static void write(Level level, String message, @Nullable Throwable cause) {
         try {
-            LOGGER.log(level, message, cause);
+            Sink sink = diversion;
+            if (sink == null) {
+                LOGGER.log(level, message, cause);
+            } else {
+                sink.log(level, message, cause);
+            }
         } catch (Throwable brokenLogger) {
             // There is nowhere left to report it, and the caller still has a slot to free or a handle to complete.
         }
+    }
+
+    /** Another logger. */
+    @FunctionalInterface
+    public interface Sink {
+        /** Writes one entry. */
+        void log(Level level, String message, @Nullable Throwable cause);
     }
 }

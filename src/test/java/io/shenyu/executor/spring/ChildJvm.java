@@ -50,6 +50,10 @@ record ChildJvm(Process process, Path output) implements AutoCloseable {
                 .toList();
     }
 
+    String everything() throws IOException {
+        return Files.readString(output);
+    }
+
     String awaitLine(String marker) throws IOException {
         await().atMost(PATIENCE)
                 .until(() -> !process.isAlive() || !lines(marker).isEmpty());

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -30,6 +31,7 @@ class SigtermIT {
 
             assertThat(child.awaitExit()).isEqualTo(EXIT_ON_SIGTERM);
             assertThat(child.lines("closed after ")).containsExactly(String.valueOf(WRITES));
+            assertThat(child.everything()).contains("never started, by domain: {reads=1}");
         }
     }
 
@@ -41,7 +43,11 @@ class SigtermIT {
         public static void main(String[] args) throws InterruptedException {
             var context = Applications.application(WebApplicationType.NONE, Store.class)
                     .registerShutdownHook(true)
-                    .properties(Applications.prefixed("domains.writes.task-timeout=2m"))
+                    .properties(Applications.prefixed(
+                            "task-timeout=2m",
+                            "domains.writes=",
+                            "domains.reads.max-concurrency=1",
+                            "domains.reads.drain-on-shutdown=false"))
                     .run();
             var writes = context.getBean(BlockingTaskExecutor.class).domain("writes");
             var lifecycle = context.getBean("blockingTaskLifecycle", Lifecycle.class);
@@ -53,6 +59,9 @@ class SigtermIT {
                     Thread.sleep(200);
                     return store.written.incrementAndGet();
                 });
+            }
+            for (int i = 0; i < 2; i++) {
+                context.getBean(BlockingTaskExecutor.class).submit("reads", () -> stopping.await(1, TimeUnit.MINUTES));
             }
             System.out.println("queued " + writes.stats().pending());
             await().atMost(Duration.ofMinutes(2)).pollInSameThread().until(() -> !lifecycle.isRunning());
