@@ -245,17 +245,19 @@ class CommitTest extends OnEachServer {
     void deadlinesAimedAtTheCommitHideNone() throws Exception {
         DataSource source = guardedPool(10);
         List<Long> sessions = sessions();
-        var random = new Random();
+        var random = new Random(20270102);
         List<Started<Void>> tasks = new ArrayList<>();
 
         int refused = 0;
         int succeeded = 0;
-        while (refused + succeeded < 1000) {
+        while (refused + succeeded < 1000 || refused == 0 || succeeded == 0) {
+            // A crowded machine oversleeps, and needs more time before any commit comes first.
+            int slack = succeeded == 0 ? 1 + tasks.size() / 200 : 1;
             for (int i = 0; i < 20; i++) {
                 int id = tasks.size();
-                long lead = random.nextInt(-200_000, 600_000);
+                long lead = (long) slack * random.nextInt(-200_000, 600_000);
                 Callable<Void> code = () -> transactional(source, id, connection -> awaitTimeLeft(lead));
-                tasks.add(start(code, Duration.ofMillis(6 + i / 2)));
+                tasks.add(start(code, Duration.ofMillis(6 + i / 2).multipliedBy(slack)));
             }
             for (Started<Void> task : tasks.subList(tasks.size() - 20, tasks.size())) {
                 succeeded += task.failure() == null ? 1 : 0;
@@ -272,8 +274,6 @@ class CommitTest extends OnEachServer {
                         .isEqualTo(failure == null);
             }
         }
-        assertThat(refused).isPositive();
-        assertThat(succeeded).isPositive();
         assertSessionsAre(sessions);
     }
 

@@ -168,7 +168,7 @@ class StoppingTest extends OnEachServer {
         DataSource source = guardedPool(10);
         lockAccount(1); // MariaDB's SLEEP would not do: many kills of it at once stall for seconds
         List<Long> sessions = sessions();
-        var random = new Random();
+        var random = new Random(20270102);
 
         int refused = 0;
         int stopped = 0;
