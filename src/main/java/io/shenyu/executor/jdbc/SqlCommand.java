@@ -16,25 +16,35 @@ enum SqlCommand {
     // A BEGIN or END that is followed by more than this belongs to a procedural block.
     private static final Pattern FIRST_WORDS =
             Pattern.compile("""
-            (?: \\s | /\\*.*?\\*/ | --[^\\n]*+ )*+
+            (?: \\s | /\\*.*?\\*/ | (?:--|\\#)[^\\n]*+ )*+
             (?: (?<commit> commit\\b | prepare\\s+transaction\\b )
-              | (?: (?<begin> begin (?: \\s+ (?:work|tran|transaction|isolation|read)\\b [^;]*+ )?
-                            | start\\s+transaction\\b [^;]*+ )
-                  | (?: (?<end> end ) | rollback | abort ) (?: \\s+ (?:work|tran|transaction) )?
-                ) [\\s;]*+ $
+              | (?<begin> begin (?: \\s+ (?:work|tran|transaction|isolation|read)\\b | \\s*+ (?:;|$) )
+                        | start\\s+transaction\\b )
+              | (?<end> end (?: \\s+ (?:work|tran|transaction) )? (?: \\s*+ (?:;|$) | \\s+ and\\b ) )
+              | (?: rollback | abort ) (?: \\s+ (?:work|tran|transaction) )? [\\s;]*+ $
             )""", Pattern.COMMENTS | Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
-    private static final Pattern LATER_COMMIT = Pattern.compile(";\\s*+commit\\b", Pattern.CASE_INSENSITIVE);
+    private static final Pattern LATER_COMMIT =
+            Pattern.compile("(?:[;\\r\\n]|\\*/)\\h*+commit\\b", Pattern.CASE_INSENSITIVE);
+    private static final Pattern LATER_END = Pattern.compile(";\\s*+end\\b", Pattern.CASE_INSENSITIVE);
 
     static SqlCommand of(String sql) {
-        Matcher words = isOrdinary(sql) ? null : FIRST_WORDS.matcher(sql);
-        if (words != null && words.lookingAt()) {
-            if (words.start("commit") >= 0 || words.start("end") >= 0) {
-                return COMMIT;
-            }
-            return words.start("begin") >= 0 ? BEGIN : ROLLBACK;
-        }
+        SqlCommand first = isOrdinary(sql) ? OTHER : byFirstWords(sql);
         int semicolon = sql.indexOf(';');
-        return semicolon >= 0 && LATER_COMMIT.matcher(sql).find(semicolon) ? COMMIT : OTHER;
+        boolean commitsLater = semicolon >= 0
+                && (LATER_COMMIT.matcher(sql).find(semicolon)
+                        || (first == BEGIN && LATER_END.matcher(sql).find(semicolon)));
+        return commitsLater ? COMMIT : first;
+    }
+
+    private static SqlCommand byFirstWords(String sql) {
+        Matcher words = FIRST_WORDS.matcher(sql);
+        if (!words.lookingAt()) {
+            return OTHER;
+        }
+        if (words.start("commit") >= 0 || words.start("end") >= 0) {
+            return COMMIT;
+        }
+        return words.start("begin") >= 0 ? BEGIN : ROLLBACK;
     }
 
     /** Spares SELECT, INSERT, UPDATE and DELETE the pattern, which would add measurably to a quick query. */

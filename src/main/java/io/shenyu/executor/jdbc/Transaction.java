@@ -55,11 +55,9 @@ final class Transaction {
         }
     }
 
-    /** Notes that the application holds an unguarded object, through which it may write. */
-    void noteUnseenWork() throws SQLException {
-        if (isExplicit()) {
-            advanceTo(State.USED);
-        }
+    /** Notes that the application holds an unguarded object, through which it may write in this transaction or the next. */
+    void noteUnseenWork() {
+        advanceTo(State.USED);
     }
 
     @Nullable

@@ -23,6 +23,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.postgresql.jdbc.PgConnection;
 
 /** If a task is cut short and {@code committed()} is false, none of its explicit transactions committed. */
 class CommitTest extends OnEachServer {
@@ -190,6 +191,42 @@ class CommitTest extends OnEachServer {
         });
 
         execute(source, "COMMIT");
+        assertThat(entries()).isEmpty();
+    }
+
+    @Test
+    void aTransactionThatBeganInAScriptIsNotLeftForTheNextBorrowerToCommit() throws Exception {
+        DataSource source = GuardedDataSource.of(pool(1, server.url() + "&allowMultiQueries=true"));
+
+        cancelledWithin(getCancelled -> {
+            try (Connection connection = source.getConnection()) {
+                execute(connection, "BEGIN; INSERT INTO entry VALUES (1)");
+                getCancelled.run();
+                return execute(connection, "COMMIT");
+            }
+        });
+
+        execute(source, "COMMIT");
+        assertThat(entries()).isEmpty();
+    }
+
+    @Test
+    void workThroughAnObjectThatWasUnwrappedBeforeTheTransactionIsNotCommitted() throws Exception {
+        DataSource source = guardedPool(1);
+        Class<? extends Connection> driverType =
+                product == Product.POSTGRES ? PgConnection.class : org.mariadb.jdbc.Connection.class;
+
+        cancelledWithin(getCancelled -> {
+            try (Connection connection = source.getConnection()) {
+                Connection driver = connection.unwrap(driverType);
+                connection.setAutoCommit(false);
+                insert(driver, 1);
+                getCancelled.run();
+                connection.setAutoCommit(true);
+                return null;
+            }
+        });
+
         assertThat(entries()).isEmpty();
     }
 

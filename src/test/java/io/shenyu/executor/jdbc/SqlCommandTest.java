@@ -19,7 +19,12 @@ class SqlCommandTest {
             COMMIT   | PREPARE TRANSACTION 'x'
             COMMIT   | UPDATE account SET balance = 0; COMMIT
             COMMIT   | BEGIN; DELETE FROM entry; COMMIT;
+            COMMIT   | BEGIN; DELETE FROM entry; END;
+            COMMIT   | DELETE FROM entry; /* done */ COMMIT
+            COMMIT   | END AND CHAIN
             BEGIN    | BEGIN
+            BEGIN    | BEGIN; SET LOCAL lock_timeout = 100
+            BEGIN    | START TRANSACTION; SELECT CASE WHEN a THEN b END
             BEGIN    | begin isolation level serializable;
             BEGIN    | START TRANSACTION READ WRITE
             ROLLBACK | ROLLBACK
@@ -35,6 +40,12 @@ class SqlCommandTest {
             """)
     void firstWordsDecide(SqlCommand expected, String sql) {
         assertThat(SqlCommand.of(sql)).isEqualTo(expected);
+    }
+
+    @Test
+    void aCommitIsFoundAfterACommentLine() {
+        assertThat(SqlCommand.of("DELETE FROM entry; -- all\nCOMMIT;")).isEqualTo(SqlCommand.COMMIT);
+        assertThat(SqlCommand.of("# MariaDB's comment\nCOMMIT")).isEqualTo(SqlCommand.COMMIT);
     }
 
     @Test
