@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.zaxxer.hikari.HikariDataSource;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.TaskHandle;
+import io.shenyu.executor.jdbc.GuardedDataSource;
 import io.shenyu.executor.spring.BlockingTaskAutoConfiguration;
 import java.util.Map;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -16,6 +18,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
@@ -68,6 +71,30 @@ class LayeredDataSourcesTest {
     }
 
     @Test
+    void soIsAReadOnlyPoolThatIsNoBean() {
+        var front = new LazyConnectionDataSourceProxy(GuardedDataSource.of(pool));
+        front.setReadOnlyDataSource(pool);
+        application.withBean("front", DataSource.class, () -> front).run(context -> {
+            var readOnly = new TransactionTemplate(new DataSourceTransactionManager(front));
+            readOnly.setReadOnly(true);
+            assertACancelStopsTheQuery(context, query -> readOnly.executeWithoutResult(transaction -> query.run()));
+        });
+    }
+
+    @Test
+    void aDelegateThatChoosesItsOwnTargetIsGuardedItself() {
+        class ByTenant extends DelegatingDataSource {
+            @Override
+            public DataSource getTargetDataSource() {
+                return pool;
+            }
+        }
+        application
+                .withBean("front", DataSource.class, ByTenant::new)
+                .run(context -> assertACancelStopsTheQuery(context));
+    }
+
+    @Test
     void aRouterOverPoolsThatAreNoBeansIsGuardedItself() {
         application.withBean("front", Router.class, () -> new Router(pool)).run(context -> {
             assertThat(context.getBean(Router.class).getResolvedDataSources()).containsValue(pool);
@@ -87,12 +114,21 @@ class LayeredDataSourcesTest {
     }
 
     private static void assertACancelStopsTheQuery(ApplicationContext context) throws Exception {
+        assertACancelStopsTheQuery(context, Runnable::run);
+    }
+
+    private static void assertACancelStopsTheQuery(ApplicationContext context, Consumer<Runnable> around)
+            throws Exception {
         var jdbc = new JdbcTemplate(context.getBean("front", DataSource.class));
         jdbc.execute("SELECT 1");
         try (var server = new Database()) {
+            String sleep = Database.POSTGRESQL ? "SELECT pg_sleep(20)" : "SELECT SLEEP(20)";
             TaskHandle<?> task = context.getBean(BlockingTaskExecutor.class)
                     .domain("db")
-                    .submit(() -> jdbc.queryForList(Database.POSTGRESQL ? "SELECT pg_sleep(20)" : "SELECT SLEEP(20)"));
+                    .submit(() -> {
+                        around.accept(() -> jdbc.queryForList(sleep));
+                        return null;
+                    });
             RunningShop.awaitThat("the query runs", () -> server.isRunning("sleep(20)"));
 
             task.cancel();

@@ -13,6 +13,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.beans.BeanWrapperImpl;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.core.InfrastructureProxy;
 
@@ -20,6 +21,7 @@ import org.springframework.core.InfrastructureProxy;
 final class DataSourceGuarding implements SmartInstantiationAwareBeanPostProcessor {
     private static final String DELEGATING = "org.springframework.jdbc.datasource.DelegatingDataSource";
     private static final String TARGET = "targetDataSource";
+    private static final String REPLICA = "readOnlyDataSource";
     private static final String ROUTING = "org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource";
     private static final String HIKARI = "com.zaxxer.hikari.HikariDataSource";
 
@@ -52,20 +54,30 @@ final class DataSourceGuarding implements SmartInstantiationAwareBeanPostProcess
     }
 
     private DataSource guard(DataSource dataSource, String name) {
-        if (isGuarded(dataSource)) {
-            return dataSource;
-        }
         try {
-            if (isA(DELEGATING, dataSource)) {
-                if (property(dataSource, TARGET) instanceof DataSource target) {
-                    new BeanWrapperImpl(dataSource).setPropertyValue(TARGET, guard(target, name));
-                }
-                return dataSource;
-            }
-            return PoolProxy.of(dataSource);
+            return (isA(DELEGATING, dataSource) && guardTargets(dataSource, name)) || isGuarded(dataSource)
+                    ? dataSource
+                    : PoolProxy.of(dataSource);
         } catch (RuntimeException | LinkageError unsafe) {
             return passOver(dataSource, name, String.valueOf(unsafe.getMessage()));
         }
+    }
+
+    /** Returns false if the delegate finds its target in a way of its own, such as by tenant. */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean guardTargets(DataSource delegate, String name) {
+        var fields = new DirectFieldAccessor(delegate);
+        if (fields.isReadableProperty(REPLICA) && fields.getPropertyValue(REPLICA) instanceof DataSource replica) {
+            fields.setPropertyValue(REPLICA, guard(replica, name));
+        }
+        if (!(property(delegate, TARGET) instanceof DataSource target)) {
+            return false;
+        }
+        DataSource guarded = guard(target, name);
+        if (guarded != target) {
+            new BeanWrapperImpl(delegate).setPropertyValue(TARGET, guarded);
+        }
+        return property(delegate, TARGET) == guarded;
     }
 
     private static boolean isGuarded(DataSource dataSource) {

@@ -7,23 +7,35 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.sql.Connection;
 import java.util.Arrays;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.TargetSource;
+import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.core.InfrastructureProxy;
 import org.springframework.util.ClassUtils;
 
 /** Stands in for a pool, with the pool's own type. Connections come through the guard, and all else from the pool. */
-final class PoolProxy implements MethodInterceptor {
+final class PoolProxy implements MethodInterceptor, TargetSource {
+    /** These pools call their non-public methods only on the real object. */
+    private static final Set<String> SELF_CONTAINED_PACKAGES = Set.of("com.zaxxer.hikari", "org.apache.commons.dbcp2");
+
     private final DataSource pool;
     private final DataSource guard;
+    private final ProxyFactory description;
 
     private PoolProxy(DataSource pool) {
         this.pool = pool;
         this.guard = GuardedDataSource.of(pool);
+        this.description = new ProxyFactory();
+        description.setTargetSource(this);
+        description.setProxyTargetClass(true);
+        description.setFrozen(true);
     }
 
     /**
@@ -33,10 +45,15 @@ final class PoolProxy implements MethodInterceptor {
      */
     static DataSource of(DataSource pool) {
         Class<?> type = ClassUtils.getUserClass(pool);
+        require(
+                ClassUtils.getMethod(type, "getConnection", new Class<?>[0]).getReturnType() == Connection.class,
+                "its getConnection returns a type of its own");
         // It has no target, or Spring would return the proxy wherever the pool returns itself, as in unwrap.
         var factory = new ProxyFactory();
         // Spring then binds one transaction to the pool and its proxy, for code that holds the pool itself.
         factory.addInterface(InfrastructureProxy.class);
+        // Spring Cloud's refresh must find Hikari's own class behind the proxy, or it binds the sealed pool again.
+        factory.addInterface(Advised.class);
         factory.setOpaque(true);
         factory.addAdvice(new PoolProxy(pool));
         if (pool.getClass() != type || Proxy.isProxyClass(type)) {
@@ -71,7 +88,23 @@ final class PoolProxy implements MethodInterceptor {
         if (method.getDeclaringClass() == InfrastructureProxy.class && !(pool instanceof InfrastructureProxy)) {
             return pool;
         }
-        return invokeJoinpointUsingReflection(pool, method, arguments);
+        boolean aboutTheProxy = !method.getDeclaringClass().isInstance(pool);
+        return invokeJoinpointUsingReflection(aboutTheProxy ? description : pool, method, arguments);
+    }
+
+    @Override
+    public Object getTarget() {
+        return pool;
+    }
+
+    @Override
+    public Class<?> getTargetClass() {
+        return pool.getClass();
+    }
+
+    @Override
+    public boolean isStatic() {
+        return true;
     }
 
     /** Whatever a subclass cannot override would run on the proxy's own fields, which are empty. */
@@ -82,9 +115,12 @@ final class PoolProxy implements MethodInterceptor {
         }
         for (Class<?> owner = type; owner != Object.class; owner = owner.getSuperclass()) {
             boolean samePackage = owner.getPackage().equals(type.getPackage());
+            boolean selfContained = SELF_CONTAINED_PACKAGES.contains(owner.getPackageName());
             for (Method method : owner.getDeclaredMethods()) {
                 int modifiers = method.getModifiers();
-                if (!Modifier.isStatic(modifiers) && !Modifier.isPrivate(modifiers)) {
+                boolean calledFromOutside =
+                        selfContained ? Modifier.isPublic(modifiers) : !Modifier.isPrivate(modifiers);
+                if (calledFromOutside && !Modifier.isStatic(modifiers)) {
                     require(!Modifier.isFinal(modifiers), "its method " + method.getName() + " is final");
                     require(
                             samePackage || Modifier.isPublic(modifiers) || Modifier.isProtected(modifiers),

@@ -7,6 +7,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.jdbc.GuardedDataSource;
 import io.shenyu.executor.spring.BlockingTaskAutoConfiguration;
+import io.shenyu.executor.spring.bystander.PoolOfAnotherPackage;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,9 +22,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.core.BaseConnection;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -109,9 +112,40 @@ class DataSourceGuardingTest {
         assertThat(real[0].isClosed()).isTrue();
     }
 
+    @Test
+    void anApplicationsOwnSubclassOfHikarisPoolIsGuarded() {
+        application.withBean(OwnHikariPool.class).run(context -> {
+            assertThat(isGuardedInATask(context, context.getBean(OwnHikariPool.class)))
+                    .isTrue();
+            assertThat(warnings).isEmpty();
+        });
+    }
+
+    /** Spring Cloud's refresh looks this way for a Hikari pool, which it must not bind again. */
+    @Test
+    void springFindsThePoolBehindTheBean() {
+        var pool = new HikariDataSource();
+        application.withBean(DataSource.class, () -> pool).run(context -> {
+            DataSource bean = context.getBean(DataSource.class);
+
+            assertThat(AopUtils.isAopProxy(bean)).isTrue();
+            assertThat(bean).isInstanceOf(Advised.class);
+            assertThat(((Advised) bean).getTargetSource().getTarget()).isSameAs(pool);
+            assertThat(AopUtils.getTargetClass(bean)).isEqualTo(HikariDataSource.class);
+            assertThat(((Advised) bean).isFrozen())
+                    .as("takes no advice that it would not apply")
+                    .isTrue();
+        });
+    }
+
     @ParameterizedTest
     @ValueSource(
-            classes = {FinalPool.class, PoolWithFinalMethod.class, PoolWithPublicField.class, PoolFromTwoPackages.class
+            classes = {
+                FinalPool.class,
+                PoolWithFinalMethod.class,
+                PoolWithPublicField.class,
+                PoolWithOwnConnectionType.class,
+                PoolFromTwoPackages.class
             })
     void aBeanThatNoSubclassCanStandInForIsPassedOverWithOneWarning(Class<? extends DataSource> type) {
         application
@@ -215,8 +249,22 @@ class DataSourceGuardingTest {
         public int borrowed;
     }
 
+    static class PoolWithOwnConnectionType extends Pool {
+        @Override
+        public BaseConnection getConnection() {
+            throw new UnsupportedOperationException();
+        }
+    }
+
     /** Its superclass has a package-private method. */
-    static class PoolFromTwoPackages extends HikariDataSource {}
+    static class PoolFromTwoPackages extends PoolOfAnotherPackage {}
+
+    static class OwnHikariPool extends HikariDataSource {
+        @Override
+        public Connection getConnection() {
+            return POOLED;
+        }
+    }
 
     static class PoolInACircle extends Pool {
         @Autowired
