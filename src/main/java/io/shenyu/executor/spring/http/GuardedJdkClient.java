@@ -5,7 +5,6 @@ import io.shenyu.executor.TaskContext;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
 import java.net.ProxySelector;
@@ -21,6 +20,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Cancels an exchange of the JDK's client: its future until the headers have come, and then its body. An interrupt is not
  * enough, since Java 17 ignores one in a body, and Spring 6.1 abandons the future without cancelling it.
+ *
+ * <p>After the headers the future is left alone. The connection can be back in the pool before the future completes, and
+ * a cancel would close it under its next user.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // the derived stages only pass a signal on
 final class GuardedJdkClient extends HttpClient {
@@ -69,14 +72,37 @@ final class GuardedJdkClient extends HttpClient {
         if (cancelled.isDone()) {
             return CompletableFuture.failedFuture(new ExchangeCancelledException(null));
         }
+        var beforeHeaders = new AtomicBoolean(true);
+        BodyHandler<T> stoppable = head -> {
+            if (!beforeHeaders.getAndSet(false)) {
+                throw new CancellationException(); // unread, the connection stays out of the pool until it is closed
+            }
+            return BodySubscribers.mapping(
+                    new StoppableBody<>(handler.apply(head), cancelled), body -> closing(hook, body));
+        };
         try {
-            CompletableFuture<HttpResponse<T>> response = client.sendAsync(
-                    request,
-                    head -> BodySubscribers.mapping(handler.apply(head), body -> guard(body, cancelled, hook)));
-            cancelled.thenRun(() -> response.cancel(true));
-            response.whenComplete((answer, failure) -> {
+            CompletableFuture<HttpResponse<T>> exchange = client.sendAsync(request, stoppable);
+            cancelled.thenRun(() -> {
+                if (beforeHeaders.getAndSet(false)) {
+                    exchange.cancel(true);
+                }
+            });
+            // Callers cancel this one when they are interrupted, and must not reach the exchange's own.
+            var response = new CompletableFuture<HttpResponse<T>>();
+            response.exceptionally(failure -> {
+                if (response.isCancelled()) {
+                    cancelled.complete(true);
+                }
+                return null;
+            });
+            exchange.whenComplete((answer, failure) -> {
                 if (answer == null || !(answer.body() instanceof InputStream)) {
                     hook.close();
+                }
+                if (failure == null) {
+                    response.complete(answer);
+                } else {
+                    response.completeExceptionally(failure);
                 }
             });
             return response;
@@ -87,17 +113,10 @@ final class GuardedJdkClient extends HttpClient {
     }
 
     @SuppressWarnings("unchecked") // Spring asks for an InputStream, and for no subclass of it
-    private static <T> T guard(T body, CompletableFuture<?> cancelled, Registration hook) {
+    private static <T> T closing(Registration hook, T body) {
         if (!(body instanceof InputStream stream)) {
             return body;
         }
-        cancelled.thenRun(() -> {
-            try {
-                stream.close();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
         return (T) new FilterInputStream(stream) {
             @Override
             public void close() throws IOException {
