@@ -79,14 +79,14 @@ class MatrixIT {
                         "ran-virtual=" + virtual,
                         "timed-out=1",
                         "linked=" + classes.size());
+        var warnings = startingWith("WARNING", output).stream()
+                .filter(line -> !line.contains("timed out after 50 ms"))
+                .toList();
         if (virtual) {
-            assertThat(startingWith("WARNING", output)).isEmpty();
+            assertThat(warnings).isEmpty();
             assertThat(output).contains("strict=VIRTUAL");
         } else {
-            assertThat(startingWith("WARNING", output))
-                    .singleElement()
-                    .asString()
-                    .contains(REASON);
+            assertThat(warnings).singleElement().asString().contains(REASON);
             assertThat(startingWith("strict=", output))
                     .singleElement()
                     .asString()

@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.shenyu.executor.Registration;
 import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.internal.Durations;
+import io.shenyu.executor.internal.GuardedBy;
 import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.Naps;
 import io.shenyu.executor.internal.admission.Ticket;
 import io.shenyu.executor.internal.admission.Ticket.Phase;
 import io.shenyu.executor.internal.engine.AttachedFuture.Failure;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +27,9 @@ final class Cancellation {
     private final Cancellations shared;
     private final Interruption interruption;
 
-    /** Its own monitor guards it. */
-    private final Set<Hook> hooks = new LinkedHashSet<>();
+    /** The open hooks are linked by hand, because a collection whose {@code add} overflows the stack is left broken. */
+    @GuardedBy("this")
+    private @Nullable Hook newest;
 
     /** Lets the timer and event loops know without the monitor. */
     private volatile boolean everHooked;
@@ -50,8 +52,12 @@ final class Cancellation {
 
     Registration addHook(AutoCloseable action) {
         var hook = new Hook(action);
-        synchronized (hooks) {
-            hooks.add(hook);
+        synchronized (this) {
+            if (newest != null) {
+                newest.later = hook;
+            }
+            hook.earlier = newest;
+            newest = hook;
         }
         everHooked = true;
         // Read after that write, so that the cancellation sees the hook or this sees the cancellation.
@@ -146,10 +152,27 @@ final class Cancellation {
         }
     }
 
-    private List<Hook> openHooks() {
-        synchronized (hooks) {
-            return List.copyOf(hooks);
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized void unlink(Hook hook) {
+        if (hook.later != null) {
+            hook.later.earlier = hook.earlier;
+        } else if (newest == hook) {
+            newest = hook.earlier;
         }
+        if (hook.earlier != null) {
+            hook.earlier.later = hook.later;
+        }
+        hook.earlier = null;
+        hook.later = null;
+    }
+
+    private synchronized List<Hook> openHooks() {
+        List<Hook> hooks = new ArrayList<>();
+        for (Hook hook = newest; hook != null; hook = hook.earlier) {
+            hooks.add(hook);
+        }
+        Collections.reverse(hooks);
+        return hooks;
     }
 
     boolean hasEverHadHooks() {
@@ -161,6 +184,13 @@ final class Cancellation {
         final AtomicReference<@Nullable Thread> claimant = new AtomicReference<>();
         volatile boolean ended;
         private final AutoCloseable action;
+
+        // Guarded by the cancellation's monitor.
+        @Nullable
+        Hook earlier;
+
+        @Nullable
+        Hook later;
 
         Hook(AutoCloseable action) {
             this.action = action;
@@ -192,9 +222,7 @@ final class Cancellation {
                 Naps.until(() -> ended, Durations.FOREVER);
             }
             if (ended) {
-                synchronized (hooks) {
-                    hooks.remove(this);
-                }
+                unlink(this);
             }
         }
     }
