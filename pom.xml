@@ -22,6 +22,7 @@
     <micrometer.version>1.13.1</micrometer.version>
     <micrometer-tracing.version>1.3.1</micrometer-tracing.version>
     <dubbo.version>3.2.14</dubbo.version>
+    <netty-bom.version>4.1.111.Final</netty-bom.version>
     <grpc.version>1.84.1</grpc.version>
 
     <!-- The JDKs to test on. A missing one is skipped, unless jdks.required is true. -->
@@ -76,6 +77,13 @@
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-tracing-bom</artifactId>
         <version>${micrometer-tracing.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>${netty-bom.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -770,6 +778,8 @@
               <parameter>
                 <excludes>
                   <exclude>io.shenyu.executor.internal</exclude>
+                  <!-- Public only as a member of a package-private interface. -->
+                  <exclude>io.shenyu.executor.WorkerThreads$Alike</exclude>
                   <!-- New interface methods that have no honest default. CHANGELOG.md lists them. -->
                   <exclude>io.shenyu.executor.ShutdownReport#neverStarted()</exclude>
                   <exclude>io.shenyu.executor.TaskContext#deferInterrupt()</exclude>
