@@ -31,8 +31,11 @@ class WatchdogTest extends OnEachTransport {
 
         pin.release();
         assertThat(resultOf(pinning)).isEqualTo("released");
-        eventually(() ->
-                assertThat(carrierThreads()).as("two carriers and the watchdog").hasSize(3));
+        eventually(() -> {
+            // On a busy machine the loop may have been relieved too, and holds that thread until its selector returns.
+            assertThat(on(loop, () -> "awake")).isEqualTo("awake");
+            assertThat(carrierThreads()).as("two carriers and the watchdog").hasSize(3);
+        });
         eventually(TurnsTest::assertNoCpuIsUsed);
     }
 
