@@ -142,13 +142,18 @@ final class Cancellation {
             return;
         }
         explained = true;
-        String count = shared.log().claim("timeouts of running tasks");
-        if (count != null && task.result() instanceof Failure timeout) {
-            List<StackTraceElement> stack = List.of(worker.getStackTrace());
-            // Checked afterwards, or the frames could be those of the worker's next task.
-            String place =
-                    task.workerInCode() == null ? ". It has returned since" : ". It was waiting" + Log.frames(stack);
-            shared.log().warnLater(timeout.cause().getMessage() + count + place);
+        try {
+            String count = shared.log().claim("timeouts of running tasks");
+            if (count != null && task.result() instanceof Failure timeout) {
+                List<StackTraceElement> stack = List.of(worker.getStackTrace());
+                // Checked afterwards, or the frames could be those of the worker's next task.
+                String place = task.workerInCode() == null
+                        ? ". It has returned since"
+                        : ". It was waiting" + Log.frames(stack);
+                shared.log().warnLater(timeout.cause().getMessage() + count + place);
+            }
+        } catch (VirtualMachineError | LinkageError e) {
+            // Stopping the task matters more than explaining it.
         }
     }
 

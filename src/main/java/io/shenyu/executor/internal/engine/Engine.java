@@ -20,6 +20,7 @@ import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.VirtualThreadSource;
 import io.shenyu.executor.internal.GuardedBy;
+import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.Naps;
 import io.shenyu.executor.internal.PlainCopy;
 import io.shenyu.executor.internal.Quoted;
@@ -35,7 +36,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -85,8 +85,11 @@ public final class Engine implements BlockingTaskExecutor {
                 }
             }
         }
-        // So may a fan-out's lambdas, and one that fails to link stays broken too.
-        var unused = all(List.of(firstSuccess(List.of(new Refusal<Object>(new CancellationException())))));
+        // The same holds for the lambdas of a fan-out, and for the JDK's classes that explain a timeout.
+        var timeout = Timeouts.atOnce("", new TaskName("", false), Duration.ZERO);
+        String unusedText =
+                timeout.getMessage() + Log.frames(List.of(Thread.currentThread().getStackTrace()));
+        var unused = all(List.of(firstSuccess(List.of(new Refusal<Object>(timeout)))));
     }
 
     private final ResolvedMode resolution;
