@@ -85,3 +85,5 @@ jobs:
       - uses: ./.github/actions/mariadb
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq prometheus nghttp2-client
       - run: .ci/check
+        env:
+          SHENYU_REQUIRED: 'true'
