@@ -821,16 +821,6 @@
                   <exclude>io.shenyu.executor.internal</exclude>
                   <!-- No API either, and it cannot be loaded without that package. -->
                   <exclude>io.shenyu.executor.spring.http.ExchangeCancelledException</exclude>
-                  <!-- Public only as a member of a package-private interface. -->
-                  <exclude>io.shenyu.executor.WorkerThreads$Alike</exclude>
-                  <!-- New interface methods that have no honest default. CHANGELOG.md lists them. -->
-                  <exclude>io.shenyu.executor.Domain#call(java.util.concurrent.Callable,io.shenyu.executor.TaskOptions)</exclude>
-                  <exclude>io.shenyu.executor.Domain#reconfigure(java.util.function.Consumer)</exclude>
-                  <exclude>io.shenyu.executor.Domain#submitAsync(java.util.concurrent.Callable,io.shenyu.executor.TaskOptions)</exclude>
-                  <exclude>io.shenyu.executor.ShutdownReport#neverStarted()</exclude>
-                  <exclude>io.shenyu.executor.TaskContext#deferInterrupt()</exclude>
-                  <exclude>io.shenyu.executor.TaskContext#tryCommit()</exclude>
-                  <exclude>io.shenyu.executor.TaskEvent#lateFailure()</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

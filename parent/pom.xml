@@ -31,7 +31,7 @@
   </modules>
 
   <properties>
-    <revision>0.2.0</revision>
+    <revision>0.3.0</revision>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
