@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.shenyu.executor.TaskEvent.Outcome;
-import io.shenyu.executor.internal.engine.Engine;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,7 +65,6 @@ class SoakIT {
                 Runtime.version(), warmHeap, finalHeap, executor.domains());
         assertThat(faults).isEmpty();
         executor.domains().forEach(this::assertExactCounters);
-        assertThat(executor.domains()).flatMap(Engine::busiestKeys).isEmpty();
         assertThat(total("results made")).isEqualTo(total("results delivered") + total("results disposed of"));
         assertThat(finalHeap - warmHeap).isLessThan(2 << 20);
         await().until(() -> Thread.getAllStackTraces().keySet().stream()

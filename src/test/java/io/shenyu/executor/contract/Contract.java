@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The fixture of the contract suite, which knows only the public API. Every test of a subclass runs once in each mode.
- * Afterwards its tasks are released and its executors closed, and the books must balance with no thread left.
+ * Afterwards its tasks are released and its executors closed, and the statistics must match the submissions, with no thread left.
  */
 @ParameterizedClass(name = "{0}")
 @MethodSource("modes")
@@ -77,7 +77,7 @@ abstract class Contract {
     }
 
     BlockingTaskExecutor build(BlockingTaskExecutor.Builder builder) {
-        var executor = builder.build();
+        var executor = Submissions.countedIn(builder.build());
         executors.add(executor);
         return executor;
     }
@@ -179,10 +179,19 @@ abstract class Contract {
         assertThat(jdk.run("java", command)).contains(ChildProgram.PASSED);
     }
 
-    static void assertBalanced(DomainStats stats) {
+    /** Takes a snapshot, which must account for the tasks that the test itself has counted, and returns it. */
+    static DomainStats assertBalanced(Domain domain) {
+        long atLeast = Submissions.to(domain).atLeast();
+        DomainStats stats = domain.stats();
+        assertBalanced(stats, atLeast, Submissions.to(domain).atMost());
+        return stats;
+    }
+
+    static void assertBalanced(DomainStats stats, long atLeast, long atMost) {
         long decided = stats.succeeded() + stats.failed() + stats.rejected() + stats.timedOut() + stats.cancelled();
         assertThat(decided + stats.pending() + stats.active() - stats.runningAfterCancellation())
                 .as("tasks accounted for in %s", stats)
+                .isBetween(atLeast, atMost)
                 .isEqualTo(stats.submitted());
     }
 
@@ -199,7 +208,7 @@ abstract class Contract {
         executors.stream().flatMap(executor -> executor.domains().stream()).forEach(domain -> {
             eventually(() -> assertLoad(domain, 0, 0));
             assertThat(domain.stats().retainedBytes()).isZero();
-            assertBalanced(domain.stats());
+            assertBalanced(domain);
         });
         executors.clear();
     }

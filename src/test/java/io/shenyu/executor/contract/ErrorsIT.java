@@ -2,6 +2,8 @@ package io.shenyu.executor.contract;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -22,6 +24,13 @@ class ErrorsIT extends Contract {
     @EnumSource
     void anEndlessRecursionPasses(EndlessRecursion.AtEachLevel step) throws Exception {
         runInChildJvm(SMALL_STACK, EndlessRecursion.class, step.name());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    @EnabledOnOs(OS.LINUX)
+    void aShortageOfThreadsPasses(ThreadShortage.Scenario scenario) throws Exception {
+        runInChildJvm(ThreadShortage.JVM_OPTIONS, ThreadShortage.class, scenario.name());
     }
 
     @Test

@@ -69,7 +69,7 @@ class KeysIT extends Contract {
                 assertThat(failureOf(domain.submit(EMPTY, keyed("quiet").withRetainedBytes(10))))
                         .isNull();
                 assertThat(domain.stats().pending()).isLessThanOrEqualTo(8);
-                assertBalanced(domain.stats());
+                assertBalanced(domain);
             }
         } finally {
             flooding.set(false);

@@ -4,6 +4,7 @@ import static io.shenyu.executor.contract.Outcomes.await;
 import static io.shenyu.executor.contract.Outcomes.inBackground;
 import static io.shenyu.executor.contract.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.shenyu.executor.DomainStats;
 import java.io.IOException;
@@ -52,6 +53,17 @@ class OrderIT extends Contract {
     }
 
     @Test
+    void theBalanceFailsIfATaskIsCountedTwiceOrNotAtAll() {
+        var domain = domain(1, 0);
+        resultOf(domain.submit(() -> "done"));
+
+        assertBalanced(domain.stats(), 1, 1);
+        assertThrows(AssertionError.class, () -> assertBalanced(domain.stats(), 0, 0));
+        assertThrows(AssertionError.class, () -> assertBalanced(domain.stats(), 2, 2));
+        assertThat(Submissions.to(domain)).returns(1L, Submissions::atLeast).returns(1L, Submissions::atMost);
+    }
+
+    @Test
     void everySnapshotBalancesUnderMixedLoad() {
         var domain = domain(4, 8);
         Runnable mixedLoad = () -> {
@@ -60,8 +72,7 @@ class OrderIT extends Contract {
                 domain.submit(throwing(new IOException()));
                 domain.submit(() -> "cancelled").cancel();
                 domain.submit(held(), within(Duration.ofNanos(50_000)));
-                var stats = domain.stats();
-                assertBalanced(stats);
+                var stats = assertBalanced(domain);
                 assertThat(stats.active()).isBetween(stats.runningAfterCancellation(), 4);
                 assertThat(stats.pending()).isBetween(0, 8);
             }

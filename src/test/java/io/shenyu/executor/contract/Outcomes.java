@@ -1,15 +1,23 @@
 package io.shenyu.executor.contract;
 
+import static io.shenyu.executor.contract.Outcomes.PATIENCE;
+import static io.shenyu.executor.contract.Outcomes.await;
+import static io.shenyu.executor.contract.Outcomes.failureOf;
+import static io.shenyu.executor.contract.Outcomes.staysTrue;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
+import io.shenyu.executor.DomainStats;
 import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -60,6 +68,33 @@ final class Outcomes {
 
     static TaskCancelledException cancellationOf(TaskHandle<?> task) {
         return assertInstanceOf(TaskCancelledException.class, failureOf(task));
+    }
+
+    /** Takes null for a success. No task of the test may throw one of the library's exceptions itself. */
+    static Outcome outcomeOf(Throwable failure) {
+        if (failure instanceof TaskRejectedException) {
+            return Outcome.REJECTED;
+        } else if (failure instanceof TaskTimeoutException) {
+            return Outcome.TIMED_OUT;
+        } else if (failure instanceof CancellationException) {
+            return Outcome.CANCELLED;
+        }
+        return failure == null ? Outcome.SUCCEEDED : Outcome.FAILED;
+    }
+
+    /** Returns the statistics in the order in which they are declared. */
+    static List<Long> figures(DomainStats stats) {
+        return List.of(
+                (long) stats.active(),
+                (long) stats.pending(),
+                (long) stats.runningAfterCancellation(),
+                stats.retainedBytes(),
+                stats.submitted(),
+                stats.succeeded(),
+                stats.failed(),
+                stats.rejected(),
+                stats.timedOut(),
+                stats.cancelled());
     }
 
     static void awaitTermination(TaskHandle<?> task) {

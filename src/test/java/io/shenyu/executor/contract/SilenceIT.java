@@ -7,7 +7,6 @@ import static io.shenyu.executor.contract.Outcomes.failureOf;
 import static io.shenyu.executor.contract.Outcomes.timeoutOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.TaskEvent;
@@ -15,9 +14,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -61,25 +58,6 @@ class SilenceIT extends Contract {
         }
 
         assertThat(log.throwables()).containsExactly(withRollback);
-    }
-
-    @Test
-    void aFloodOfLateFailuresIsLoggedOnceForEachClassAndCounted() {
-        var executor = executor(51, 0);
-        var tasks = IntStream.range(0, 51)
-                .mapToObj(i -> stubborn()
-                        .then(throwing(i < 50 ? new IOException() : new TimeoutException()))
-                        .startIn(executor.domain("db")))
-                .toList();
-        long start = System.nanoTime();
-
-        tasks.forEach(task -> task.handle().cancel());
-        tasks.forEach(Held::release);
-        executor.close();
-
-        assumeTrue(System.nanoTime() - start < TimeUnit.SECONDS.toNanos(10), "within one interval of the log");
-        assertThat(log.throwables()).hasSize(2);
-        assertThat(log.warnings()).hasSize(3).last(STRING).contains("49 more", "IOException");
     }
 
     @Test

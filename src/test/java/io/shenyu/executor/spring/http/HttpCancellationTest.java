@@ -23,6 +23,8 @@ import io.shenyu.executor.spring.BlockingTaskAutoConfiguration;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -238,18 +240,25 @@ class HttpCancellationTest {
         });
         Backend.Request own = backend.next().send(Backend.OK);
         done.await();
-        CompletableFuture<String> bystander =
-                CompletableFuture.supplyAsync(this::get, work -> new Thread(work).start());
-        Backend.Request next = backend.next();
-        // These two hand a connection back on a thread of their own, maybe after the next request has opened another.
-        assumeTrue(next.socket().equals(own.socket()) || (client != Client.JDK && client != Client.REACTOR));
-        assertThat(next.socket()).isSameAs(own.socket());
+        List<CompletableFuture<String>> bystanders = new ArrayList<>();
+        List<Backend.Request> requests = new ArrayList<>();
+        // Some clients hand a connection back on a thread of their own, so the first requests may open others.
+        awaitThat(() -> {
+            bystanders.add(CompletableFuture.supplyAsync(this::get, work -> new Thread(work).start()));
+            Backend.Request next = backend.next();
+            requests.add(next);
+            return next.socket().equals(own.socket());
+        });
 
         task.cancel();
         awaitIdle(domain);
-        next.send(Backend.OK);
+        for (Backend.Request request : requests) {
+            request.send(Backend.OK);
+        }
 
-        assertThat(bystander.get(20, TimeUnit.SECONDS)).isEqualTo("ok");
+        for (CompletableFuture<String> bystander : bystanders) {
+            assertThat(bystander.get(20, TimeUnit.SECONDS)).isEqualTo("ok");
+        }
     }
 
     @ParameterizedTest

@@ -1,0 +1,128 @@
+package io.shenyu.executor.contract;
+
+import static io.shenyu.executor.TaskRejectedException.Reason.NO_THREAD;
+
+import io.shenyu.executor.BlockingTaskExecutor;
+import io.shenyu.executor.Domain;
+import io.shenyu.executor.ExecutionMode;
+import io.shenyu.executor.TaskContext;
+import io.shenyu.executor.TaskHandle;
+import io.shenyu.executor.TaskOptions;
+import io.shenyu.executor.TaskRejectedException;
+import io.shenyu.executor.TaskTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+
+/**
+ * For a while the JVM can start no thread. The program caps its own address space so that no further stack fits, which
+ * takes Linux and {@link #JVM_OPTIONS}.
+ */
+final class ThreadShortage extends ChildProgram {
+    static final List<String> JVM_OPTIONS = List.of("-Xss1g", "-Xmx64m", "-XX:+UseSerialGC", "-Xlog:disable");
+
+    private static final long ROOM_FOR_ALL_BUT_A_STACK = 768 << 20;
+
+    enum Scenario {
+        WITH_NO_WORKER_A_TASK_IS_REJECTED,
+        TASKS_WAIT_FOR_THE_WORKER_THAT_THERE_IS,
+        A_TIMEOUT_STILL_STOPS_ITS_TASK
+    }
+
+    @Override
+    void run(BlockingTaskExecutor executor, List<String> arguments) throws Exception {
+        Domain domain = executor.domain("db");
+        switch (Scenario.valueOf(arguments.get(0))) {
+            case WITH_NO_WORKER_A_TASK_IS_REJECTED -> withNoWorker(domain);
+            case TASKS_WAIT_FOR_THE_WORKER_THAT_THERE_IS -> withOneWorker(domain);
+            case A_TIMEOUT_STILL_STOPS_ITS_TASK -> timeOut(domain);
+        }
+        expect("the domain tries to start threads again");
+        until(() -> failureOf(domain.submit(() -> "ran")) == null);
+    }
+
+    /** A virtual thread needs no stack of the system's, so there the task may also run. */
+    private static void withNoWorker(Domain domain) throws Exception {
+        if (domain.mode() == ExecutionMode.VIRTUAL) {
+            domain.call(() -> "starts the scheduler");
+        }
+        try (var shortage = shortage()) {
+            expect("the task is rejected before submit returns, and charged nothing");
+            var task = domain.submit(() -> "ran", TaskOptions.defaults().withRetainedBytes(10));
+            if (domain.mode() == ExecutionMode.PLATFORM) {
+                check(task.completion().toCompletableFuture().isDone());
+                check(failureOf(task) instanceof TaskRejectedException rejection
+                        && rejection.reason() == NO_THREAD
+                        && rejection.getCause() instanceof OutOfMemoryError);
+                check(domain.stats().rejected() == 1 && domain.stats().retainedBytes() == 0);
+            }
+        }
+    }
+
+    private static void withOneWorker(Domain domain) throws Exception {
+        var release = new CountDownLatch(1);
+        var started = new CountDownLatch(1);
+        domain.submit(() -> {
+            started.countDown();
+            release.await();
+            return "first";
+        });
+        started.await();
+        try (var shortage = shortage()) {
+            expect("a hundred tasks run on the one worker");
+            var tasks =
+                    Stream.generate(() -> domain.submit(() -> "ran")).limit(100).toList();
+            release.countDown();
+            check(tasks.stream().allMatch(task -> failureOf(task) == null));
+        }
+    }
+
+    private static void timeOut(Domain domain) throws Exception {
+        var hooked = new CountDownLatch(1);
+        domain.call(() -> "leaves a worker");
+        try (var shortage = shortage()) {
+            expect("a task times out, its hook runs, and it is interrupted");
+            TaskHandle<Object> task;
+            do {
+                task = domain.submit(
+                        () -> {
+                            TaskContext.current().onCancel(hooked::countDown);
+                            return BLOCK.call();
+                        },
+                        withinMillis(100));
+                check(failureOf(task) instanceof TaskTimeoutException);
+            } while (!((TaskTimeoutException) failureOf(task)).started());
+            hooked.await();
+            task.termination().toCompletableFuture().join();
+        }
+    }
+
+    private static AutoCloseable shortage() throws Exception {
+        long kilobytes = Files.readAllLines(Path.of("/proc/self/status")).stream()
+                .filter(line -> line.startsWith("VmSize:"))
+                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                .sum();
+        limitAddressSpace(Long.toString(kilobytes * 1_024 + ROOM_FOR_ALL_BUT_A_STACK));
+        expect("no thread can start");
+        check(!canStartThread());
+        return () -> limitAddressSpace("unlimited");
+    }
+
+    private static boolean canStartThread() {
+        try {
+            startDaemon(() -> {});
+            return true;
+        } catch (OutOfMemoryError expected) {
+            return false;
+        }
+    }
+
+    private static void limitAddressSpace(String bytes) throws Exception {
+        expect("prlimit sets the limit");
+        var prlimit =
+                new ProcessBuilder("prlimit", "--pid=" + ProcessHandle.current().pid(), "--as=" + bytes + ":");
+        check(prlimit.inheritIO().start().waitFor() == 0);
+    }
+}
