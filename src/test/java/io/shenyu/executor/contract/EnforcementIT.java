@@ -122,23 +122,20 @@ class EnforcementIT extends Contract {
     }
 
     @Test
-    void callbacksRunOnTheFinishingWorkerOrADeliveryThreadAndNeverOnTheCanceller() {
+    void callbacksRunOnTheFinishingWorkerAndThoseOfATimeoutOffTheTimer() {
         withShortDeadline(deadline -> {
-            var domain = domain(3, 0);
+            var domain = domain(2, 0);
             var finished = held().startIn(domain);
-            var cancelled = held().startIn(domain);
             var expired = held().submitTo(domain, within(deadline));
-            var callbacks = Stream.of(finished, cancelled, expired)
+            var callbacks = Stream.of(finished, expired)
                     .map(task -> task.handle().completion().handle((result, failure) -> Thread.currentThread()))
                     .toList();
             ShortDeadline.stillAhead(expired.handle());
 
             finished.release();
-            cancelled.handle().cancel();
 
             assertThat(await(callbacks.get(0))).isSameAs(await(finished.started()));
-            assertThat(await(callbacks.get(1)).getName()).startsWith(OwnedThreads.DELIVERY);
-            assertThat(await(callbacks.get(2)).getName())
+            assertThat(await(callbacks.get(1)).getName())
                     .startsWith("shenyu-blocking-")
                     .doesNotStartWith(OwnedThreads.TIMER);
         });

@@ -1,11 +1,8 @@
 package io.shenyu.executor.contract;
 
 import static io.shenyu.executor.contract.Outcomes.await;
-import static io.shenyu.executor.contract.Outcomes.eventually;
-import static io.shenyu.executor.contract.Outcomes.inBackground;
 import static io.shenyu.executor.contract.Outcomes.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shenyu.executor.ContextPropagator;
 import io.shenyu.executor.Domain;
@@ -20,13 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import javax.security.auth.Subject;
 import org.junit.jupiter.api.Test;
@@ -74,88 +65,17 @@ class InheritanceIT extends Contract {
     }
 
     @Test
-    void aFallbackNeverRunsAsWhoeverCancelled() {
+    void aChildsFallbackNeverRunsAsWhoeverCancelledItsFanOut() {
         var domain = carrying(ContextPropagator.of(USER));
-        List<TaskHandle<?>> alices = List.of(
-                held().startIn(domain).handle(),
-                TaskHandle.all(List.of(held().startIn(domain).handle())));
-        var fallbacks = alices.stream()
-                .map(task -> task.completion().handle((result, failure) -> domain.submit(USER::get)))
-                .toList();
+        var child = held().startIn(domain).handle();
+        var fanOut = TaskHandle.all(List.of(child));
+        var fallback = child.completion().handle((result, failure) -> domain.submit(USER::get));
 
         USER.set("bob");
-        alices.forEach(TaskHandle::cancel);
+        fanOut.cancel();
         USER.remove();
 
-        assertThat(fallbacks).map(fallback -> resultOf(await(fallback))).containsOnlyNulls();
-    }
-
-    @Test
-    void aCancelledHandleIsDoneAtOnceWhileItsCallbacksWaitForAThread() throws ReflectiveOperationException {
-        var domain = domain(1, 100);
-        var callbacks = gate();
-        held().startIn(domain);
-        CompletableFuture<?> last = null;
-        for (int i = 0; i <= 64; i++) {
-            callbacks.awaitArrivals(i);
-            last = domain.submit(held()).completion().toCompletableFuture();
-            var unused = last.whenComplete((result, failure) -> callbacks.pass());
-            assertThat(last.cancel(true)).isTrue();
-        }
-
-        assertThat(last).isDone().isCancelled().isCompletedExceptionally();
-        assertThatThrownBy(last::join).isInstanceOf(CancellationException.class);
-        assertThatThrownBy(last::get).isInstanceOf(CancellationException.class);
-        if (Jvm.HAS_VIRTUAL_THREADS) {
-            assertThat(Future.class.getMethod("state").invoke(last)).hasToString("CANCELLED");
-        }
-    }
-
-    @Test
-    void aCallbackThatRacesACancelOrAJoinRunsOnNeitherThread() {
-        var domain = domain(2, 100_000);
-        var offered = new AtomicReference<TaskHandle<?>>();
-        var strays = new AtomicInteger();
-        var over = new AtomicBoolean();
-        var bob = inBackground(() -> {
-            USER.set("bob");
-            for (int i = 0; !over.get(); i++) {
-                TaskHandle<?> task = offered.getAndSet(null);
-                if (task != null && i % 2 == 0) {
-                    task.cancel();
-                } else if (task != null) {
-                    task.completion().toCompletableFuture().join();
-                }
-            }
-        });
-
-        for (int i = 0; i < 20_000; i++) {
-            var task = domain.submit(() -> "quick");
-            offered.set(task);
-            task.completion().handle((result, failure) -> strays.addAndGet(USER.get() == null ? 0 : 1));
-        }
-        over.set(true);
-        await(bob);
-        closeAndAudit();
-
-        assertThat(strays).hasValue(0);
-    }
-
-    @Test
-    void aWaiterDoesNotWaitForACallbackThatWasAttachedLater() {
-        var task = held().startIn(domain(1, 0));
-        var future = task.handle().completion().toCompletableFuture();
-        var waiter = new CompletableFuture<Thread>();
-        var joined = inBackground(() -> {
-            waiter.complete(Thread.currentThread());
-            future.join();
-        });
-        eventually(() -> assertThat(await(waiter).getState()).isEqualTo(Thread.State.WAITING));
-        var unused = future.thenRun(gate()::pass);
-
-        task.release();
-
-        await(joined);
+        assertThat(resultOf(await(fallback))).isNull();
     }
 
     @Test

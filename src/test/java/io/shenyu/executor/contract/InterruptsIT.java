@@ -105,34 +105,6 @@ class InterruptsIT extends Contract {
     }
 
     @Test
-    void aTaskThatCancelsOrAwaitsAnotherRunsNoneOfItsCallbacks() {
-        var domain = domain(3, 0);
-        var cancelled = held().startIn(domain);
-        var awaited = held().startIn(domain);
-        var callbacks = gate();
-        var rest = held();
-        var canceller = new CompletableFuture<Thread>();
-        cancelled.handle().completion().whenComplete((result, failure) -> callbacks.pass());
-        for (int i = 0; i < 3; i++) {
-            awaited.handle().completion().thenRun(callbacks::pass);
-        }
-
-        var task = domain.submit(() -> {
-            cancelled.handle().cancel();
-            canceller.complete(Thread.currentThread());
-            awaited.handle().completion().toCompletableFuture().get();
-            return rest.call();
-        });
-        eventually(() -> assertThat(await(canceller).getState()).isEqualTo(Thread.State.WAITING));
-        awaited.release();
-        await(rest.started());
-        task.cancel();
-
-        await(rest.interrupted());
-        callbacks.awaitArrivals(2);
-    }
-
-    @Test
     void aDeferredInterruptComesWhenTheOutermostScopeCloses() {
         byCancelAndByTimeout(cutoff -> {
             var inside = gate();

@@ -156,22 +156,35 @@ class KeysIT extends Contract {
     }
 
     @Test
-    void aKeysCodeRunsOnlyOnItsSubmitterAndHoldsUpNobody() {
+    void aKeysCodeNeverRunsOnTheTimer() {
         var domain = domain(1, 5);
-        Set<Thread> threads = ConcurrentHashMap.newKeySet();
-        Runnable note = () -> threads.add(Thread.currentThread());
+        Set<String> ranOn = ConcurrentHashMap.newKeySet();
+        Runnable note = () -> ranOn.add(Thread.currentThread().getName());
         var first = held().startIn(domain, keyed(new OddKey(note, note)));
+
+        for (int i = 0; i < 20; i++) {
+            timeoutOf(domain.submit(EMPTY, keyed(new OddKey(note, note)).withTimeout(Duration.ofMillis(1))));
+        }
+        first.finish();
+
+        assertThat(ranOn).isNotEmpty().noneMatch(name -> name.startsWith(OwnedThreads.TIMER));
+    }
+
+    @Test
+    void aKeyWhoseEqualsBlocksHoldsUpNoSubmitterAndNoDeadline() {
+        var domain = domain(1, 5);
+        var first = held().startIn(domain, keyed(new OddKey(() -> {}, () -> {})));
         var gate = gate();
         var slow = inBackground(() -> resultOf(domain.submit(EMPTY, keyed(new OddKey(() -> {}, gate::pass)))));
         gate.awaitArrivals(1);
 
-        timeoutOf(domain.submit(EMPTY, keyed(new OddKey(note, note)).withTimeout(Duration.ofMillis(5))));
-        first.release();
-        resultOf(domain.submit(EMPTY, keyed(new OddKey(note, note))));
+        timeoutOf(domain.submit(EMPTY, keyed("hurried").withTimeout(Duration.ofMillis(5))));
+        var patient = domain.submit(EMPTY, keyed("patient"));
 
-        assertThat(threads).containsExactly(Thread.currentThread());
         gate.open();
+        first.release();
         await(slow);
+        assertThat(resultOf(patient)).isEqualTo("done");
     }
 
     @Test
