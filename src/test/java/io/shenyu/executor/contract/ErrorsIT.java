@@ -1,5 +1,8 @@
 package io.shenyu.executor.contract;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.shenyu.executor.ExecutionMode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -30,6 +33,9 @@ class ErrorsIT extends Contract {
     @EnumSource
     @EnabledOnOs(OS.LINUX)
     void aShortageOfThreadsPasses(ThreadShortage.Scenario scenario) throws Exception {
+        assumeTrue(
+                mode == ExecutionMode.PLATFORM || scenario == ThreadShortage.Scenario.WITH_NO_WORKER_A_TASK_IS_REJECTED,
+                "on Java 21 the JDK's scheduler itself needs new threads");
         runInChildJvm(ThreadShortage.JVM_OPTIONS, ThreadShortage.class, scenario.name());
     }
 
