@@ -2,8 +2,9 @@ package io.shenyu.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.internal.engine.DomainSettings;
 import io.shenyu.executor.internal.engine.Engine;
-import io.shenyu.executor.internal.engine.Engine.DomainSettings;
+import io.shenyu.executor.internal.engine.ExecutorSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -129,10 +130,10 @@ public interface BlockingTaskExecutor extends AutoCloseable {
         public Builder domain(String name, Consumer<? super Domain.Builder> settings) {
             requireNonNull(name, "domain name must not be null");
             requireNonNull(settings, "domain settings must not be null");
-            DomainSettings.checkName(name, domains.keySet());
+            DomainSettings.checkName(name, domains);
             var domain = new Domain.Builder(name);
             settings.accept(domain);
-            domains.put(name, domain.settings());
+            domains.put(DomainSettings.bareName(name), domain.settings());
             return this;
         }
 
@@ -146,8 +147,8 @@ public interface BlockingTaskExecutor extends AutoCloseable {
         }
 
         /** The test kit looks this method up by its name. */
-        private Engine.Settings settings() {
-            return new Engine.Settings(mode, fallback, shutdownGracePeriod, propagators, domains.values());
+        private ExecutorSettings settings() {
+            return new ExecutorSettings(mode, fallback, shutdownGracePeriod, propagators, domains.values());
         }
     }
 }

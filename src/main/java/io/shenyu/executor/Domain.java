@@ -2,7 +2,7 @@ package io.shenyu.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import io.shenyu.executor.internal.engine.Engine.DomainSettings;
+import io.shenyu.executor.internal.engine.DomainSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -50,6 +50,27 @@ public interface Domain {
      *     TaskCancelledException}
      */
     <T extends @Nullable Object> T call(Callable<T> task, TaskOptions<? super T> options) throws Exception;
+
+    /** Runs code on the caller with the {@linkplain TaskOptions#defaults() default options}. */
+    default <T extends @Nullable Object> T callInline(Callable<T> code) throws Exception {
+        return callInline(code, TaskOptions.defaults());
+    }
+
+    /**
+     * Waits for a slot, and runs the code on the calling thread, where it sees all of its caller's context. It is a task
+     * like any other, with a deadline, hooks and an interrupt, but needs no propagator and ignores the {@link #mode()}.
+     *
+     * <p>This returns only when the code has stopped. If the task was cancelled or was late, it then throws, whatever the code
+     * did; the code's own exception is the cause. An interrupt that the executor sent is cleared, and none arrives later.
+     *
+     * <p>Inside another task, the call has no more time than that task, and is cancelled with it. It needs no second slot if
+     * its thread already holds one in this domain.
+     *
+     * @throws InterruptedException if the caller is interrupted while it waits for a slot
+     * @throws Exception the code's own, or {@link TaskRejectedException}, {@link TaskTimeoutException} or {@link
+     *     TaskCancelledException}
+     */
+    <T extends @Nullable Object> T callInline(Callable<T> code, TaskOptions<? super T> options) throws Exception;
 
     /** Submits an asynchronous call with the {@linkplain TaskOptions#defaults() default options}. */
     default <T extends @Nullable Object> TaskHandle<T> submitAsync(

@@ -39,7 +39,10 @@ public final class TaskCancelledException extends CancellationException {
         return byShutdown;
     }
 
-    /** Returns whether the task may have committed: {@link TaskContext#tryCommit()} had returned true. */
+    /**
+     * Returns whether the task may have stored something: {@link TaskContext#tryCommit()} had returned true, it had written
+     * through a guarded connection, or it had begun an asynchronous call.
+     */
     public boolean committed() {
         return committed;
     }

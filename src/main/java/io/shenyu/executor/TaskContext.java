@@ -34,6 +34,9 @@ public interface TaskContext {
     /** Returns whether the task was cancelled, has passed its deadline, or was cut off by shutdown. It reads the clock. */
     boolean isCancelled();
 
+    /** Cancels the task as {@link TaskHandle#cancel()} does. Any thread may call this. */
+    void cancel();
+
     /**
      * Asks, in one atomic step against the deadline and cancellation, whether the task may do what cannot be undone. If
      * it returns false, the task is cancelled and must roll back.

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A task that waits, in {@code get} or {@code join}, for a handle that it submitted or combined itself cancels that
  * handle if it is cancelled or times out.
  *
- * <p>Callbacks run on the worker that finished the task or on a platform delivery thread, never on a thread that
- * cancels; one attached to a complete stage runs on the caller, as ever. A callback that blocks delays no deadline and no
+ * <p>Callbacks run on the worker that finished the task or on a platform delivery thread. As with any future, they also run
+ * on a thread that cancels or completes it, and may on one that waits for it or attaches them late. A callback that blocks delays no deadline and no
  * task's start. Per domain, at most 192 of the executor's threads are inside callbacks: 64 workers, 64 threads that
  * deliver completions and 64 that deliver terminations. Past that, notifications queue, and when 1,024 have queued the
  * domain rejects new tasks.

@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of result that the disposer accepts
  */
 public final class TaskOptions<T extends @Nullable Object> {
-    private static final TaskOptions<Object> DEFAULTS = new TaskOptions<>(null, 0, null, null, null);
+    private static final TaskOptions<Object> DEFAULTS = new TaskOptions<>(null, 0, null, null, null, null);
 
     private final @Nullable Duration timeout;
     private final long retainedBytes;
     private final @Nullable String name;
+    private final @Nullable Object group;
     private final @Nullable Object key;
     private final @Nullable Disposer<? super T> disposer;
 
@@ -25,7 +26,9 @@ public final class TaskOptions<T extends @Nullable Object> {
             long retainedBytes,
             @Nullable Disposer<? super T> disposer,
             @Nullable String name,
+            @Nullable Object group,
             @Nullable Object key) {
+        this.group = group;
         this.key = key;
         this.name = name;
         this.timeout = timeout;
@@ -41,12 +44,13 @@ public final class TaskOptions<T extends @Nullable Object> {
     /** Replaces the domain's timeout, even with a longer one. With zero or less, the task times out unstarted. */
     public TaskOptions<T> withTimeout(Duration timeout) {
         return new TaskOptions<>(
-                requireNonNull(timeout, "timeout must not be null"), retainedBytes, disposer, name, key);
+                requireNonNull(timeout, "timeout must not be null"), retainedBytes, disposer, name, group, key);
     }
 
     /** Names the task in its timeout and in the log. By default it is named after the class that its code came from. */
     public TaskOptions<T> withName(String name) {
-        return new TaskOptions<>(timeout, retainedBytes, disposer, requireNonNull(name, "name must not be null"), key);
+        return new TaskOptions<>(
+                timeout, retainedBytes, disposer, requireNonNull(name, "name must not be null"), group, key);
     }
 
     /**
@@ -54,7 +58,18 @@ public final class TaskOptions<T extends @Nullable Object> {
      * the domain, so that a key which floods it or hangs cannot shut out the others.
      */
     public TaskOptions<T> withKey(Object key) {
-        return new TaskOptions<>(timeout, retainedBytes, disposer, name, requireNonNull(key, "key must not be null"));
+        return new TaskOptions<>(
+                timeout, retainedBytes, disposer, name, null, requireNonNull(key, "key must not be null"));
+    }
+
+    /**
+     * Says whose task this is on two levels, such as an application and one of its methods. Groups share the domain as
+     * {@linkplain #withKey(Object) keys} do, and the keys of a group share its part in the same way.
+     */
+    public TaskOptions<T> withKey(Object group, Object key) {
+        requireNonNull(group, "group must not be null");
+        return new TaskOptions<>(
+                timeout, retainedBytes, disposer, name, group, requireNonNull(key, "key must not be null"));
     }
 
     /**
@@ -67,7 +82,7 @@ public final class TaskOptions<T extends @Nullable Object> {
         if (bytes < 0) {
             throw new IllegalArgumentException("retainedBytes must be at least 0, but was " + bytes);
         }
-        return new TaskOptions<>(timeout, bytes, disposer, name, key);
+        return new TaskOptions<>(timeout, bytes, disposer, name, group, key);
     }
 
     /**
@@ -77,7 +92,7 @@ public final class TaskOptions<T extends @Nullable Object> {
      */
     public <U extends @Nullable Object> TaskOptions<U> withDisposer(Disposer<? super U> disposer) {
         return new TaskOptions<U>(
-                timeout, retainedBytes, requireNonNull(disposer, "disposer must not be null"), name, key);
+                timeout, retainedBytes, requireNonNull(disposer, "disposer must not be null"), name, group, key);
     }
 
     /** Returns the timeout, if it replaces the domain's. */
@@ -98,6 +113,11 @@ public final class TaskOptions<T extends @Nullable Object> {
     /** Returns the name, if one was given. */
     public Optional<String> name() {
         return Optional.ofNullable(name);
+    }
+
+    /** Returns the group of the key, if one was given. */
+    public Optional<Object> group() {
+        return Optional.ofNullable(group);
     }
 
     /** Returns the key, if one was given. */

@@ -57,7 +57,7 @@ public final class TaskRejectedException extends RejectedExecutionException {
     public enum Reason {
         /** Every place in the queue was taken, and the task found no slot that it may use or gave way to another key. */
         QUEUE_FULL,
-        /** The task's retained bytes did not fit the domain's budget, or it gave way to a key that held fewer. */
+        /** The task's retained bytes did not fit the domain's budget, or its key has used up its share of them. */
         MEMORY_LIMIT,
         /**
          * It was {@linkplain Domain.Builder#shedLateTasks shed} with too little time left to finish, or it outwaited {@link

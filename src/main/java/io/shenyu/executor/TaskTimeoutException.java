@@ -71,7 +71,10 @@ public final class TaskTimeoutException extends TimeoutException {
         return queueWait;
     }
 
-    /** Returns whether the task may have committed: {@link TaskContext#tryCommit()} had returned true. */
+    /**
+     * Returns whether the task may have stored something: {@link TaskContext#tryCommit()} had returned true, it had written
+     * through a guarded connection, or it had begun an asynchronous call.
+     */
     public boolean committed() {
         return committed;
     }

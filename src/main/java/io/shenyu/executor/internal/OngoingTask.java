@@ -1,8 +1,10 @@
 package io.shenyu.executor.internal;
 
+import io.shenyu.executor.Registration;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
-/** What a task's context offers to our adapters, for an asynchronous call that outlives its code. */
+/** What every task's context offers to our adapters. */
 public interface OngoingTask {
 
     /** Returns whether the task goes on after its code has returned, until the stage that the code returned has ended. */
@@ -13,4 +15,23 @@ public interface OngoingTask {
 
     /** Runs a disposer, which may block, on a thread of the executor. The task may have ended. */
     void runDisposer(Runnable disposer);
+
+    /**
+     * Asks, in one atomic step against an abort, whether the task may store something. If so, {@code committed()} is true
+     * from now on, for the tasks that wait for this one too. That earns no time and delays no cancel.
+     */
+    boolean tryWrite();
+
+    /**
+     * Does the same for a commit, and protects it until the result is closed: it may take one timeout beyond the deadline,
+     * and a cancel's hooks and interrupt wait for it. If the task then has less than a second left, or was cancelled
+     * meanwhile, it gets a second (at most one timeout), once.
+     *
+     * @return null if the task is aborted and must roll back
+     */
+    @Nullable
+    Registration beginCommit();
+
+    /** Returns whether the task is aborted and no commit protects it any more, so that its hooks are due. */
+    boolean isStopping();
 }

@@ -8,18 +8,11 @@ public final class StackRoom {
     /** At least 1.5 kB once compiled, since each frame must keep its arguments. */
     private static final int FRAMES = 32;
 
-    private static final int FEW_FRAMES = 6;
-
     private StackRoom() {}
 
     /** Throws {@link StackOverflowError} unless there is room to start a thread. */
     public static void require() {
         long unused = descend(FRAMES, 1, 2, 3, 4, 5, 6, 7);
-    }
-
-    /** The same for room to note that a step has failed. It is cheap enough for every task. */
-    public static void requireLittle() {
-        long unused = descend(FEW_FRAMES, 1, 2, 3, 4, 5, 6, 7);
     }
 
     private static long descend(int frames, long a, long b, long c, long d, long e, long f, long g) {

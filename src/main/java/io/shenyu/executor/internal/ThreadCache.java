@@ -143,7 +143,7 @@ public final class ThreadCache implements Threads {
                     idle.addFirst(this);
                     return;
                 } catch (OutOfMemoryError e) {
-                    Naps.forMemory();
+                    LockSupport.parkNanos(this, REFUSAL_NANOS);
                 }
             }
         }

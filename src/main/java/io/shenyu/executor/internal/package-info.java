@@ -1,4 +1,4 @@
-/** Time, threads and logging. Not API: anything here may change in any release. It knows no type of the API. */
+/** Time, threads, logging, and what the core offers to our adapters. Not API: anything here may change in any release. */
 @NullMarked
 package io.shenyu.executor.internal;
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Registration;
 import io.shenyu.executor.internal.Durations;
-import io.shenyu.executor.internal.engine.Engine;
+import io.shenyu.executor.internal.engine.ExecutorSettings;
 import io.shenyu.executor.internal.engine.ManualExecution;
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -21,7 +21,7 @@ public final class ExecutorTestKit implements AutoCloseable {
     private final ManualExecution execution = new ManualExecution();
     private final BlockingTaskExecutor executor;
 
-    private ExecutorTestKit(Engine.Settings settings) {
+    private ExecutorTestKit(ExecutorSettings settings) {
         executor = execution.start(settings);
     }
 
@@ -32,7 +32,7 @@ public final class ExecutorTestKit implements AutoCloseable {
             // Private, so that no internal type appears in the builder's API.
             Method settings = BlockingTaskExecutor.Builder.class.getDeclaredMethod("settings");
             settings.setAccessible(true);
-            return new ExecutorTestKit((Engine.Settings) settings.invoke(builder));
+            return new ExecutorTestKit((ExecutorSettings) settings.invoke(builder));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("The builder has no settings to read", e);
         }

@@ -12,7 +12,9 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
 import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.Timer;
+import io.shenyu.executor.internal.engine.DomainSettings;
 import io.shenyu.executor.internal.engine.Engine;
+import io.shenyu.executor.internal.engine.ExecutorSettings;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -39,18 +41,18 @@ class ArchitectureTest {
                 .definedBy(ROOT)
                 .layer("engine")
                 .definedBy(ROOT + ".internal.engine")
-                .layer("admission")
-                .definedBy(ROOT + ".internal.admission")
+                .layer("shedding")
+                .definedBy(ROOT + ".internal.shedding")
                 .layer("internal")
                 .definedBy(ROOT + ".internal", ROOT + ".internal.jfr")
                 .whereLayer("spring")
                 .mayNotBeAccessedByAnyLayer()
-                .whereLayer("admission")
+                .whereLayer("shedding")
                 .mayOnlyBeAccessedByLayers("engine")
-                .whereLayer("admission")
-                .mayOnlyAccessLayers("api", "internal")
+                .whereLayer("shedding")
+                .mayNotAccessAnyLayer()
                 .whereLayer("internal")
-                .mayNotAccessAnyLayer();
+                .mayOnlyAccessLayers("api");
         for (String adapter : ADAPTERS) {
             layers = layers.layer(adapter)
                     .definedBy(ROOT + "." + adapter + "..")
@@ -78,15 +80,16 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage(ROOT)
                 .should()
-                .dependOnClassesThat(resideInAPackage(ROOT + ".internal..").and(not(belongToAnyOf(Engine.class))))
+                .dependOnClassesThat(resideInAPackage(ROOT + ".internal..")
+                        .and(not(belongToAnyOf(Engine.class, ExecutorSettings.class, DomainSettings.class))))
                 .check(BaseClasses.IMPORTED);
     }
 
     @Test
-    void admissionHasNoThreadClockOrCallback() {
+    void sheddingHasNoThreadClockOrCallback() {
         noClasses()
                 .that()
-                .resideInAPackage(ROOT + ".internal.admission")
+                .resideInAPackage(ROOT + ".internal.shedding")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Thread.class, Runnable.class, Callable.class, CompletableFuture.class, Log.class)
@@ -102,7 +105,7 @@ class ArchitectureTest {
     void theCoreNeitherYieldsNorTakesALockThatQueues() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ROOT, ROOT + ".internal", ROOT + ".internal.admission", ROOT + ".internal.engine")
+                .resideInAnyPackage(ROOT, ROOT + ".internal", ROOT + ".internal.shedding", ROOT + ".internal.engine")
                 .should()
                 .callMethod(Thread.class, "yield")
                 .orShould()
@@ -114,7 +117,7 @@ class ArchitectureTest {
     @CsvSource({
         "'', ''",
         ".internal, ''",
-        ".internal.admission, ''",
+        ".internal.shedding, ''",
         ".internal.engine, ''",
         ".jdbc, ''",
         ".testing, ''",

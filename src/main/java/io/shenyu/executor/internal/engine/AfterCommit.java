@@ -33,12 +33,11 @@ final class AfterCommit {
         Throwable own;
         if (nested instanceof TaskTimeoutException timeout && !timeout.committed()) {
             String message = message(task, timeout);
-            var ticket = task.ticket();
-            Duration queueWait = Duration.ofNanos(ticket.takenAt() - ticket.submittedAt());
+            Duration queueWait = Duration.ofNanos(task.takenAt() - task.submittedAt());
             own = new TaskTimeoutException(
-                    task.domainName(), timeout.timeout(), true, queueWait, true, new Text(message));
+                    task.domain.name(), timeout.timeout(), true, queueWait, true, new Text(message));
         } else if (nested instanceof TaskCancelledException cancelled && !cancelled.committed()) {
-            own = new TaskCancelledException(task.domainName(), cancelled.byShutdown(), true);
+            own = new TaskCancelledException(task.domain.name(), cancelled.byShutdown(), true);
         } else if (nested instanceof TaskRejectedException) {
             own = new IllegalStateException(message(task, nested));
         } else {
@@ -49,7 +48,7 @@ final class AfterCommit {
     }
 
     private static String message(Task<?> task, Throwable nested) {
-        return "Task " + task.name() + " in domain '" + task.domainName()
+        return "Task " + task.name() + " in domain '" + task.domain.name()
                 + "' may have committed, and then failed because a nested task did: " + nested.getMessage();
     }
 

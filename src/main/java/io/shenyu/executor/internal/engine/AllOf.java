@@ -29,6 +29,8 @@ final class AllOf<T extends @Nullable Object> extends FanOut<T, List<T>> {
     @Override
     @Nullable
     Decision decision() {
-        return missing.get() == 0 ? new Decision(Collections.unmodifiableList(results), children) : firstFailure();
+        return missing.get() == 0
+                ? new Decision(Collections.unmodifiableList(results), null, children)
+                : firstFailure();
     }
 }

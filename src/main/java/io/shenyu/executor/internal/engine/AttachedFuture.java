@@ -2,126 +2,112 @@ package io.shenyu.executor.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.shenyu.executor.internal.Naps;
+import io.shenyu.executor.Registration;
+import io.shenyu.executor.TaskHandle;
+import io.shenyu.executor.internal.Discardable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A future that is attached to its work: every way of completing it from outside cancels that work.
+ * An ordinary future that is also a handle, and is attached to its work: every way of completing it from outside cancels
+ * that work.
  *
- * <p>Deciding the outcome and completing the future are separate steps, because the second runs callbacks. In between,
- * the outcome is held as a <i>result</i>: the value itself, or a {@link Failure}. A thread that cancels may belong to
- * another request, so it runs no callback. It <i>announces</i> the outcome, which everything that reads this future
- * sees at once, and a thread of the executor <i>publishes</i> it.
+ * <p>Waiting is structured. A task that waits for a handle which it made cancels that handle if it is aborted, and shares
+ * in its commits.
  */
-abstract class AttachedFuture<T extends @Nullable Object> extends FutureOverlay.Base<T> {
-    /** Asks {@link #cancelWith} for the exception that suits the work. */
-    static final Object CANCELLATION = new Object();
+abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFuture<T>
+        implements TaskHandle<T>, Discardable {
+    private static final Registration NOT_A_PARENT = () -> {};
 
-    /** Not private, so that a thread with no stack left can still set it. */
-    volatile boolean announced;
+    @SuppressWarnings("rawtypes")
+    private static final AtomicReferenceFieldUpdater<AttachedFuture, @Nullable AttachedFuture> FAN_OUT =
+            AtomicReferenceFieldUpdater.newUpdater(AttachedFuture.class, AttachedFuture.class, "fanOut");
 
-    /** Cancels the work and gives the future this result, unless the outcome is already decided. */
-    abstract boolean cancelWith(@Nullable Object result);
+    /** Stands for the task that made this handle. That task itself would keep all its ancestors alive. */
+    private final @Nullable Object maker;
 
-    /** Returns the result. The outcome must be decided. */
-    abstract @Nullable Object result();
+    /** That task, while it waits for this handle. */
+    private volatile @Nullable Task<?> waitingParent;
 
-    /** Releases the threads that wait for the outcome. */
-    abstract void wakeWaiters();
+    private volatile @Nullable AttachedFuture<?> fanOut;
 
-    /** Completes the future, and so runs its callbacks. Harmless to repeat. */
-    @SuppressWarnings({"unchecked", "NullAway"}) // a result that is no Failure is a T
-    final void publish() {
-        Object result = result();
-        if (hasCallbacks()) {
-            announce(); // so that no waiter waits for them
-        }
+    AttachedFuture(@Nullable Task<?> maker) {
+        this.maker = maker == null ? null : maker.identity();
+    }
+
+    // Each of these two leaves this future complete, also if the outcome had been decided otherwise and it returns
+    // false.
+
+    abstract boolean cancelWork();
+
+    abstract boolean cancelWorkWith(@Nullable Object value, @Nullable Throwable failure);
+
+    /** Cancels the work for someone else, whose thread must not run this future's callbacks. */
+    abstract void cancelWorkLater();
+
+    abstract void shareCommitsWith(Task<?> waiter);
+
+    /** Lets a moment pass, where that is likely to be quicker than parking. */
+    void awaitBriefly() {}
+
+    /** Completes the future, and so runs its callbacks. */
+    @SuppressWarnings({"unchecked", "NullAway"}) // the work's value is a T
+    final void publish(@Nullable Object value, @Nullable Throwable failure) {
         while (true) {
             try {
-                boolean unused = result instanceof Failure failure
-                        ? super.completeExceptionally(failure.cause())
-                        : super.complete((T) result);
-                wakeWaiters();
+                boolean unused = failure != null ? super.completeExceptionally(failure) : super.complete((T) value);
                 return;
-            } catch (RuntimeException | Error e) {
+            } catch (Exception fromGetMessage) {
                 // A stage that wraps a failure asks it for its message. If that throws, the other stages still must
                 // run.
-                if (Naps.isForLackOfMemory(e)
-                        || (e instanceof StackOverflowError && !hasCallbacks())
-                        || !super.isDone()) {
-                    throw e;
-                }
             }
         }
     }
 
-    /** Makes the future done without running a callback. Someone must still publish it. */
-    final void announce() {
-        announced = true;
-        wakeWaiters();
+    /** Returns what a stage failed with. A derived stage wraps the failure of its source. */
+    static Throwable unwrap(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
-    /** Is called for each stage that is attached. A stage of a future that is done is complete at once, as ever. */
     @Override
-    public final <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
-        if (announced && !super.isDone() && !hasCallbacks()) {
-            publish();
+    public final CompletionStage<T> completion() {
+        return this;
+    }
+
+    // Completing from outside.
+
+    @Override
+    public final void cancel() {
+        if (!isDone()) {
+            cancelWork();
         }
-        return new CompletableFuture<>();
-    }
-
-    final boolean hasCallbacks() {
-        return getNumberOfDependents() > 0;
-    }
-
-    @Override
-    @SuppressWarnings({"unchecked", "NullAway"}) // a result that is no Failure is a T
-    final @Nullable CompletableFuture<T> announcement() {
-        if (!announced || super.isDone()) {
-            return null;
-        }
-        return result() instanceof Failure failure ? failedFuture(failure.cause()) : completedFuture((T) result());
-    }
-
-    @Override
-    public final boolean isDone() {
-        return super.isDone() || announced;
-    }
-
-    @Override
-    public final boolean isCancelled() {
-        CompletableFuture<T> outcome = announcement();
-        return outcome == null ? super.isCancelled() : outcome.isCancelled();
-    }
-
-    @Override
-    public final boolean isCompletedExceptionally() {
-        return announced ? result() instanceof Failure : super.isCompletedExceptionally();
-    }
-
-    @Override
-    public final T getNow(T valueIfAbsent) {
-        CompletableFuture<T> outcome = announcement();
-        return outcome == null ? super.getNow(valueIfAbsent) : outcome.getNow(valueIfAbsent);
     }
 
     @Override
     public final boolean cancel(boolean mayInterruptIfRunning) {
-        return completeFromOutside(CANCELLATION) || isCancelled();
+        cancel();
+        return isCancelled();
     }
 
     @Override
     public final boolean complete(T value) {
-        return completeFromOutside(value);
+        return !isDone() && cancelWorkWith(value, null);
     }
 
     @Override
     public final boolean completeExceptionally(Throwable failure) {
-        return completeFromOutside(new Failure(requireNonNull(failure)));
+        requireNonNull(failure);
+        return !isDone() && cancelWorkWith(null, failure);
     }
 
     // The inherited method sets the result without calling complete().
@@ -142,25 +128,68 @@ abstract class AttachedFuture<T extends @Nullable Object> extends FutureOverlay.
         throw new UnsupportedOperationException("A task's outcome cannot be overwritten");
     }
 
-    private boolean completeFromOutside(@Nullable Object result) {
-        if (isDone()) {
-            return false;
+    // Waiting.
+
+    @Override
+    public final T join() {
+        try (Registration wait = beginWait()) {
+            return super.join();
         }
-        if (cancelWith(result)) {
-            return true;
-        }
-        // A future is done once any of these methods returns, even if the winner has lost its core.
-        if (!isDone()) {
-            announce();
-        }
-        return false;
     }
 
-    /** The result of a future that completes exceptionally. */
-    record Failure(Throwable cause) {
-        /** Returns what a stage failed with. A derived stage wraps the failure of its source. */
-        static Throwable unwrap(Throwable failure) {
-            return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    @Override
+    public final T get() throws InterruptedException, ExecutionException {
+        try (Registration wait = beginWait()) {
+            return super.get();
         }
+    }
+
+    @Override
+    public final T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        try (Registration wait = beginWait()) {
+            return super.get(timeout, unit);
+        }
+    }
+
+    private Registration beginWait() {
+        Task<?> parent = maker == null ? null : CurrentTask.get();
+        Task<?> own = parent;
+        while (own != null && !own.identity().equals(maker)) {
+            own = own.enclosing();
+        }
+        if (parent == null || own == null) {
+            if (!isDone()) {
+                awaitBriefly();
+            }
+            return NOT_A_PARENT;
+        }
+        waitingParent = parent;
+        shareCommitsWith(parent); // afterwards, so that a commit sees the parent or the parent sees the commit
+        Registration hook = parent.onCancel(this::cancelWorkLater);
+        return () -> {
+            hook.close();
+            waitingParent = null;
+        };
+    }
+
+    /** Returns the tasks that wait for this handle, or for a fan-out that it is in. */
+    public final List<Task<?>> waitingParents() {
+        List<Task<?>> parents = new ArrayList<>();
+        for (AttachedFuture<?> handle = this; handle != null; handle = handle.fanOut) {
+            Task<?> parent = handle.waitingParent;
+            if (parent != null) {
+                parents.add(parent);
+            }
+        }
+        return parents;
+    }
+
+    /** Gives this handle to a fan-out, and returns false if another has it. */
+    final boolean belongTo(AttachedFuture<?> owner) {
+        return FAN_OUT.compareAndSet(this, null, owner) || owner.equals(fanOut);
+    }
+
+    final void leave(AttachedFuture<?> owner) {
+        FAN_OUT.compareAndSet(this, owner, null);
     }
 }

@@ -1,34 +1,30 @@
 package io.shenyu.executor.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import io.shenyu.executor.Registration;
-import io.shenyu.executor.TaskEvent.Outcome;
-import io.shenyu.executor.internal.Durations;
 import io.shenyu.executor.internal.GuardedBy;
 import io.shenyu.executor.internal.Log;
-import io.shenyu.executor.internal.Naps;
-import io.shenyu.executor.internal.admission.Ticket.Phase;
-import io.shenyu.executor.internal.engine.AttachedFuture.Failure;
+import io.shenyu.executor.internal.Timer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** Stops a task that was cut off while it ran: first its hooks, then an interrupt. */
+/** Stops a task that was aborted on its thread: first its hooks, then an interrupt. */
 final class Cancellation {
     /** How long hooks may hold back the interrupt. Time enough for a JDBC driver to open a connection and cancel. */
     private static final long HOOK_PATIENCE_NANOS = 250_000_000;
 
-    private static final AtomicReferenceFieldUpdater<Cancellation, @Nullable Interruption> INTERRUPTION =
-            AtomicReferenceFieldUpdater.newUpdater(Cancellation.class, Interruption.class, "interruption");
+    /** How long an inline call may go on before it is logged. */
+    private static final long STUCK_NANOS = 1_000_000_000;
 
+    private static final AtomicIntegerFieldUpdater<Cancellation> BEGUN =
+            AtomicIntegerFieldUpdater.newUpdater(Cancellation.class, "begun");
+
+    final Interruption interruption;
     private final Task<?> task;
-    private final Cancellations shared;
-
-    /** Null until it is needed. Most asynchronous calls have a hook, but are never interrupted. */
-    private volatile @Nullable Interruption interruption;
 
     /** The open hooks are linked by hand, because a collection whose {@code add} overflows the stack is left broken. */
     @GuardedBy("this")
@@ -37,29 +33,18 @@ final class Cancellation {
     /** Lets the timer and event loops know without the monitor. */
     private volatile boolean everHooked;
 
-    private volatile boolean begun;
+    private volatile int begun;
     private volatile boolean explained;
-    private volatile boolean overtaken;
     private volatile @Nullable Hook awaited;
 
-    Cancellation(Task<?> task, Cancellations shared) {
+    // When the timer takes each later step.
+    private volatile long overtakeAt = Timer.NEVER;
+    private volatile long retryAt = Timer.NEVER;
+    private volatile long warnAt = Timer.NEVER;
+
+    Cancellation(Task<?> task) {
         this.task = task;
-        this.shared = shared;
-    }
-
-    Interruption interruption() {
-        if (interruption == null) {
-            INTERRUPTION.compareAndSet(this, null, new Interruption(task, shared));
-        }
-        return requireNonNull(interruption);
-    }
-
-    /** Waits for an interrupt that is under way. */
-    void awaitInterrupt() {
-        Interruption current = interruption;
-        if (current != null) {
-            current.awaitLanding();
-        }
+        this.interruption = new Interruption(task, this);
     }
 
     Registration addHook(AutoCloseable action) {
@@ -72,35 +57,72 @@ final class Cancellation {
             newest = hook;
         }
         everHooked = true;
-        // Read after that write, so that the cancellation sees the hook or this sees the cancellation.
-        if (isDue()) {
+        if (task.isStopDue(
+                0)) { // read afterwards, so that the cancellation sees the hook or this sees the cancellation
             hook.close();
         }
         return hook;
     }
 
-    /** Takes the next step, for whoever has just cut the task off or for the timer. It never blocks. */
+    /** Returns when {@link #advance} next has something to do. */
+    long dueAt() {
+        return begun == 0 ? task.stopTime() : Math.min(overtakeAt, Math.min(retryAt, warnAt));
+    }
+
+    /** Takes the steps that are due, for whoever has just aborted the task or for the timer. It never blocks. */
     void advance(long now) {
-        if (!isDue()) {
-            shared.deadlines().remind(task.ticket(), endOfPeace());
-        } else if (begun) {
-            shared.interrupts().post(this::overtakeHooks);
-        } else if (everHooked) {
-            shared.deadlines().remind(task.ticket(), now + HOOK_PATIENCE_NANOS);
-            shared.hooks().post(this::runHooks);
-            begun = true;
+        Callbacks callbacks = task.domain.callbacks;
+        if (begun == 0 && task.isStopDue(now) && BEGUN.compareAndSet(this, 0, 1)) {
+            begin(now);
+        }
+        if (overtakeAt <= now) {
+            overtakeAt = Timer.NEVER;
+            task.post(callbacks.interrupts, this::overtakeHooks);
+        }
+        if (retryAt <= now) {
+            retryAt = Timer.NEVER;
+            task.post(callbacks.interrupts, interruption::send);
+        }
+        if (warnAt <= now) {
+            warnAt = Timer.NEVER;
+            task.post(callbacks.background, () -> Explanations.logStuck(task));
+        }
+        task.domain.deadlines.watch(task);
+    }
+
+    private void begin(long now) {
+        Task<?> child = task.inlineChild();
+        if (child != null) {
+            child.cancelWithParent();
+        }
+        if (task.isInline()) {
+            warnAt = now + STUCK_NANOS;
+        }
+        if (everHooked) {
+            overtakeAt = now + HOOK_PATIENCE_NANOS;
+            task.post(task.domain.callbacks.hooks, this::runHooks);
         } else {
-            shared.interrupts().post(this::interrupt);
-            begun = true;
+            task.post(task.domain.callbacks.interrupts, this::interrupt);
         }
     }
 
-    /** Waits, on the worker, for the hooks that are due. Those of a commit that ended in time never are. */
+    /** Begins again, since an error may have lost a step. No hook runs twice. */
+    void restart(long now) {
+        begun = 0;
+        advance(now);
+    }
+
+    void retryInterruptAt(long time) {
+        retryAt = time;
+        task.domain.deadlines.watch(task);
+    }
+
+    /** Waits, on the task's thread, for the hooks that are due. Those of a commit that ended in time never are. */
     void awaitHooks() {
         for (Hook hook : everHooked ? openHooks() : List.<Hook>of()) {
-            if (begun) {
+            if (begun == 1) {
                 awaited = hook;
-                Naps.until(() -> hook.ended, Durations.FOREVER);
+                hook.awaitEnd();
             } else {
                 hook.close();
             }
@@ -108,72 +130,43 @@ final class Cancellation {
         awaited = null;
     }
 
-    /** Returns the thread that runs the hook which the worker waits for, if there is one. */
+    /** Returns the thread that runs the hook which the task's thread waits for, if there is one. */
     @Nullable
     Thread awaitedThread() {
         Hook hook = awaited;
         return hook == null ? null : hook.claimant;
     }
 
-    /** A commit is left in peace until its later deadline. */
-    boolean isDue() {
-        return task.ticket().cutoff() != null
-                && (task.ticket().phase() != Phase.COMMITTED || task.now() >= endOfPeace());
-    }
-
-    /** A task with no deadline gets its domain's timeout, or it could never be stopped once it had committed. */
-    private long endOfPeace() {
-        return task.ticket().timeout() == Durations.FOREVER
-                ? requireNonNull(task.ticket().cutoff()).time()
-                        + Durations.nanos(shared.settings().get().taskTimeout())
-                : task.ticket().deadline();
+    boolean hasEverHadHooks() {
+        return everHooked;
     }
 
     private void runHooks() {
-        explainTimeout();
+        explain();
         openHooks().forEach(Hook::run);
-        shared.interrupts().post(this::interrupt);
+        task.post(task.domain.callbacks.interrupts, this::interrupt);
     }
 
     private void overtakeHooks() {
-        if (!overtaken) {
-            overtaken = true;
-            openHooks().stream().filter(hook -> hook.claimant == null).forEach(shared.hooks()::post);
+        for (Hook hook : openHooks()) {
+            if (hook.claimant == null) {
+                task.post(task.domain.callbacks.hooks, hook);
+            }
         }
         interrupt();
     }
 
     private void interrupt() {
-        explainTimeout();
-        interruption().send();
+        explain();
+        interruption.send();
     }
 
-    /** Logs where a task that timed out is waiting, before a hook or the interrupt releases it. */
-    private void explainTimeout() {
-        Thread worker = task.workerInCode();
-        if (explained
-                || (worker == null && !task.awaitsReply())
-                || task.ticket().outcome() != Outcome.TIMED_OUT) {
-            return;
+    /** Before a hook or the interrupt releases the thread. */
+    private void explain() {
+        if (!explained) {
+            explained = true;
+            Explanations.logTimeout(task);
         }
-        explained = true;
-        try {
-            String count = shared.log().claim("timeouts of running tasks");
-            if (count != null && task.result() instanceof Failure timeout) {
-                shared.log().warnLater(timeout.cause().getMessage() + count + placeOf(worker));
-            }
-        } catch (VirtualMachineError | LinkageError e) {
-            // Stopping the task matters more than explaining it.
-        }
-    }
-
-    private String placeOf(@Nullable Thread worker) {
-        if (worker == null) {
-            return ". It was waiting for its stage";
-        }
-        List<StackTraceElement> stack = List.of(worker.getStackTrace());
-        // Checked afterwards, or the frames could be those of the worker's next task.
-        return task.workerInCode() == null ? ". It has returned since" : ". It was waiting" + Log.frames(stack);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -199,17 +192,17 @@ final class Cancellation {
         return hooks;
     }
 
-    boolean hasEverHadHooks() {
-        return everHooked;
-    }
-
     /** One hook. Running it and removing it race for a single claim, so it runs at most once and never after removal. */
     private final class Hook implements Runnable, Registration {
         private static final AtomicReferenceFieldUpdater<Hook, @Nullable Thread> CLAIMANT =
                 AtomicReferenceFieldUpdater.newUpdater(Hook.class, Thread.class, "claimant");
 
-        volatile @Nullable Thread claimant;
+        final CompletableFuture<Boolean> signal = new CompletableFuture<>();
+
+        /** A field as well, so that a thread with no stack left can still set it. */
         volatile boolean ended;
+
+        volatile @Nullable Thread claimant;
         private final AutoCloseable action;
 
         // Guarded by the cancellation's monitor.
@@ -229,24 +222,32 @@ final class Cancellation {
                 try {
                     action.close();
                 } catch (Throwable e) {
-                    Log.warn("A cancellation hook in domain '" + task.domainName() + "' failed", e);
+                    Log.warn("A cancellation hook in domain '" + task.domain.name() + "' failed", e);
                 } finally {
                     ended = true;
+                    signal.complete(true);
                 }
+            }
+        }
+
+        void awaitEnd() {
+            if (!ended) {
+                signal.join();
             }
         }
 
         @Override
         public void close() {
             // The scope was open at the cancellation, so the hook runs even if no thread has got to it yet.
-            if (isDue()) {
+            if (task.isStopDue(0)) {
                 Interruption.shield(this);
             } else if (CLAIMANT.compareAndSet(this, null, Thread.currentThread())) {
                 ended = true;
+                signal.complete(true);
             }
             // Through any interrupt: the caller is about to hand the hook's resource to someone else.
-            if (!ended && !Thread.currentThread().equals(claimant)) { // a hook may close its own registration
-                Naps.until(() -> ended, Durations.FOREVER);
+            if (!Thread.currentThread().equals(claimant)) { // a hook may close its own registration
+                awaitEnd();
             }
             if (ended) {
                 unlink(this);

@@ -34,13 +34,13 @@ final class DomainExecutorService extends AbstractExecutorService {
     private static final int SUBMITTED = 8;
     private static final int ENDED = 24;
 
-    private final BoundedDomain domain;
+    private final DefaultDomain domain;
 
     private final AtomicLongArray counts = new AtomicLongArray(ENDED + 8);
     private volatile boolean shutdown;
     private volatile boolean stopped;
 
-    DomainExecutorService(BoundedDomain domain) {
+    DomainExecutorService(DefaultDomain domain) {
         this.domain = domain;
     }
 
@@ -76,10 +76,6 @@ final class DomainExecutorService extends AbstractExecutorService {
 
     void countEnd() {
         counts.incrementAndGet(ENDED);
-    }
-
-    boolean isStopped() {
-        return stopped;
     }
 
     @Override
@@ -158,9 +154,9 @@ final class DomainExecutorService extends AbstractExecutorService {
         shutdown = true;
         stopped = true;
         Set<ViewTask> tasks = new LinkedHashSet<>();
-        domain.parts().ledger().forEachLive(ticket -> {
-            if (ticket.task() instanceof ViewTask.InDomain task && task.ownerIn(this) != null) {
-                tasks.add(task.ownerIn(this));
+        domain.dispatcher.forEach(task -> {
+            if (task.receiver() instanceof ViewTask own && own.isOf(this)) {
+                tasks.add(own);
             }
         });
         // Withdraw them all first, or stopping one would start the next.

@@ -6,7 +6,6 @@ import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.ContextPropagator;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.ExecutionMode;
-import io.shenyu.executor.Fallback;
 import io.shenyu.executor.Registration;
 import io.shenyu.executor.Resolution;
 import io.shenyu.executor.ShutdownReport;
@@ -18,24 +17,19 @@ import io.shenyu.executor.TaskListener;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
-import io.shenyu.executor.VirtualThreadSource;
 import io.shenyu.executor.internal.CancellationEcho;
-import io.shenyu.executor.internal.Durations;
 import io.shenyu.executor.internal.GuardedBy;
 import io.shenyu.executor.internal.Log;
-import io.shenyu.executor.internal.Naps;
 import io.shenyu.executor.internal.PlainCopy;
-import io.shenyu.executor.internal.Quoted;
 import io.shenyu.executor.internal.StackRoom;
+import io.shenyu.executor.internal.Timer;
 import io.shenyu.executor.internal.Timer.Alarm;
-import io.shenyu.executor.internal.admission.Limits;
-import io.shenyu.executor.internal.admission.Occupancy;
-import io.shenyu.executor.internal.admission.Ticket;
+import io.shenyu.executor.internal.shedding.Sample;
+import io.shenyu.executor.internal.shedding.Shedding;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -59,35 +53,42 @@ public final class Engine implements BlockingTaskExecutor {
         // They may also be first used without memory, and a class whose initialiser fails stays broken.
         for (Class<?> host : List.of(
                 AfterCommit.class,
-                AsyncTask.class,
-                AttachedFuture.class,
+                AsyncCall.class,
+                Callbacks.class,
                 Cancellation.class,
                 CancellationEcho.class,
-                Deadlines.class,
+                Commits.class,
+                Counters.class,
+                CurrentTask.class,
+                DeadlineTimer.class,
                 DecidedTask.class,
-                Entrance.class,
+                Ending.class,
+                Explanations.class,
+                FairQueue.class,
+                Holding.class,
+                InlineCall.class,
                 Interruption.class,
-                Naps.class,
-                Notifier.class,
+                Key.class,
                 Occupancy.class,
-                Refusal.class,
-                Rejections.class,
-                ReportedHandle.class,
+                Sample.class,
+                Share.class,
+                Shedding.class,
                 Shutdown.class,
                 StackRoom.class,
+                State.class,
                 Task.class,
                 TaskCancelledException.class,
                 TaskEvent.class,
+                TaskFuture.class,
                 TaskName.class,
                 TaskOptions.class,
                 TaskRejectedException.class,
                 TaskReport.class,
                 TaskTimeoutException.class,
-                Ticket.class,
                 Timeouts.class,
+                Timer.class,
                 ViewFuture.class,
-                ViewTask.class,
-                Worker.class)) {
+                ViewTask.class)) {
             for (Class<?> type : host.getNestMembers()) {
                 try {
                     Class.forName(type.getName(), true, type.getClassLoader());
@@ -100,14 +101,15 @@ public final class Engine implements BlockingTaskExecutor {
         var timeout = Timeouts.atOnce("", new TaskName("", false), Duration.ZERO);
         String unusedText =
                 timeout.getMessage() + Log.frames(List.of(Thread.currentThread().getStackTrace()));
-        var unused = all(List.of(firstSuccess(List.of(new Refusal<Object>(timeout)))));
+        var unused = all(List.of(firstSuccess(List.of(TaskFuture.<Object>refused(timeout)))));
     }
 
     private final ResolvedMode resolution;
     private final Duration gracePeriod;
     private final ExecutorThreads threads;
     private final Services services;
-    private final Map<String, BoundedDomain> domains = new LinkedHashMap<>();
+    private final Map<String, DefaultDomain> domains = new LinkedHashMap<>();
+    private final Map<String, DefaultDomain> byBareName = new HashMap<>();
     private final Alarm shutdownAlarm;
 
     /** Null while the executor runs. Written under this monitor. */
@@ -118,30 +120,32 @@ public final class Engine implements BlockingTaskExecutor {
     @GuardedBy("this")
     private Registration flightRecording = () -> {};
 
-    private Engine(Settings settings, ExecutorThreads threads) {
+    private Engine(ExecutorSettings settings, ExecutorThreads threads) {
         this.threads = threads;
         shutdownAlarm = threads.timer().newAlarm(this::checkShutdown);
-        resolution = ResolvedMode.resolve(settings.mode, settings.fallback, settings.domains);
-        gracePeriod = settings.shutdownGracePeriod;
+        resolution = ResolvedMode.resolve(settings.mode(), settings.fallback(), settings.domains());
+        gracePeriod = settings.shutdownGracePeriod();
         services = new Services(
                 threads.timer(),
                 threads.delivery,
                 new Listeners(),
-                List.copyOf(settings.propagators),
+                List.copyOf(settings.propagators()),
                 new JdbcDrivers(threads.loader));
-        for (DomainSettings given : settings.domains) {
-            DomainSettings domain = given.mode != null ? given : given.revise(false, own -> own.mode(settings.mode));
-            ExecutionMode mode = resolution.forDomain(domain.name);
-            domains.put(domain.name, new BoundedDomain(domain, mode, threads.newWorkers(domain, mode), services));
+        for (DomainSettings given : settings.domains()) {
+            DomainSettings domain =
+                    given.mode() != null ? given : given.revise(false, own -> own.mode(settings.mode()));
+            ExecutionMode mode = resolution.forDomain(domain.name());
+            domains.put(domain.name(), new DefaultDomain(domain, mode, threads.newWorkers(domain, mode), services));
         }
+        domains.forEach((name, domain) -> byBareName.put(DomainSettings.bareName(name), domain));
     }
 
     /** Builds an executor, starts it, and logs its mode. */
-    public static Engine start(Settings settings) {
+    public static Engine start(ExecutorSettings settings) {
         return start(settings, new ExecutorThreads());
     }
 
-    static Engine start(Settings settings, ExecutorThreads threads) {
+    static Engine start(ExecutorSettings settings, ExecutorThreads threads) {
         var engine = new Engine(settings, threads);
         engine.open();
         engine.resolution.log(engine.domains());
@@ -150,18 +154,17 @@ public final class Engine implements BlockingTaskExecutor {
 
     /** Returns the task that the current thread is running. */
     public static Optional<TaskContext> currentTask() {
-        return Optional.ofNullable(Worker.currentTask()).map(CurrentTask::new);
+        return Optional.ofNullable(CurrentTask.get()).map(CurrentTask::new);
     }
 
     /** Returns whether the domain is a test kit's, and so runs its tasks on their callers. */
     public static boolean runsOnCaller(Domain domain) {
-        return domain instanceof BoundedDomain own && own.parts().workers() instanceof CallerWorkers;
+        return domain instanceof DefaultDomain own && own.workers instanceof CallerWorkers;
     }
 
     /** Returns whether {@link Domain#call} would stay on the current thread. */
     public static boolean callsInPlace(Domain domain) {
-        return runsOnCaller(domain)
-                || (domain instanceof BoundedDomain own && own.entrance().callsInPlace());
+        return runsOnCaller(domain) || (domain instanceof DefaultDomain own && own.holdsSlot(CurrentTask.get()));
     }
 
     /** See {@link TaskHandle#all}. */
@@ -196,13 +199,13 @@ public final class Engine implements BlockingTaskExecutor {
         return find(name);
     }
 
-    private BoundedDomain find(String name) {
-        BoundedDomain exact = domains.get(requireNonNull(name, "domain name must not be null"));
-        return exact != null
-                ? exact
-                : DomainSettings.sameName(name, domains.keySet())
-                        .map(domains::get)
-                        .orElseThrow(() -> new UnknownDomainException(name, domains.keySet()));
+    private DefaultDomain find(String name) {
+        DefaultDomain exact = domains.get(requireNonNull(name, "domain name must not be null"));
+        DefaultDomain found = exact != null ? exact : byBareName.get(DomainSettings.bareName(name));
+        if (found == null) {
+            throw new UnknownDomainException(name, domains.keySet());
+        }
+        return found;
     }
 
     @Override
@@ -227,12 +230,12 @@ public final class Engine implements BlockingTaskExecutor {
 
     /** Returns the settings in force. */
     public DomainSettings settingsOf(String domain) {
-        return find(domain).parts().settings();
+        return find(domain).settings();
     }
 
     /** Returns the ten keys that have the most tasks in a domain, if it is ours. This runs their {@code toString}. */
     public static List<KeyUsage> busiestKeys(Domain domain) {
-        return domain instanceof BoundedDomain own ? own.busiestKeys() : List.of();
+        return domain instanceof DefaultDomain own ? own.busiestKeys() : List.of();
     }
 
     /** Returns whether the executor takes tasks from outside. */
@@ -276,9 +279,9 @@ public final class Engine implements BlockingTaskExecutor {
 
     private synchronized void open() {
         shutdown = null; // first, or the last shutdown would stop the new timer
-        threads.start();
+        threads.start(!resolution.virtualDomains().isEmpty());
         flightRecording = FlightRecording.attach(this);
-        domains.values().forEach(BoundedDomain::reopen);
+        domains.values().forEach(DefaultDomain::reopen);
     }
 
     @Override
@@ -290,7 +293,7 @@ public final class Engine implements BlockingTaskExecutor {
     @Override
     public void close() {
         CompletableFuture<ShutdownReport> report = shutdown().toCompletableFuture();
-        if (threads.ownsCurrentPlatformThread() || Worker.isCurrentOf(services)) {
+        if (threads.ownsCurrentPlatformThread() || CurrentTask.worksFor(services)) {
             return; // it would be waiting for itself
         }
         try {
@@ -316,116 +319,5 @@ public final class Engine implements BlockingTaskExecutor {
     @Override
     public String toString() {
         return "BlockingTaskExecutor[" + resolution.resolved() + ", domains " + domains.keySet() + "]";
-    }
-
-    /** An executor as it was configured. */
-    public record Settings(
-            ExecutionMode mode,
-            Fallback fallback,
-            Duration shutdownGracePeriod,
-            List<ContextPropagator> propagators,
-            Collection<DomainSettings> domains) {}
-
-    /** A domain as it was configured. A null mode means the executor's, and a cap of zero for each key means none. */
-    public record DomainSettings(
-            String name,
-            int maxConcurrency,
-            int maxPendingTasks,
-            long maxRetainedBytes,
-            int maxConcurrencyPerKey,
-            Duration taskTimeout,
-            @Nullable Duration maxQueueWait,
-            @Nullable ExecutionMode mode,
-            @Nullable VirtualThreadSource virtualThreads,
-            boolean interruptOnCancel,
-            boolean shedLateTasks,
-            boolean drainOnShutdown,
-            Reviser reviser) {
-        private static final String NAME_PATTERN = "[a-z][a-z0-9-]{0,62}";
-
-        /** Refuses a name that is malformed, or that could be taken for one of the others. */
-        public static void checkName(String name, Collection<String> others) {
-            if (!name.matches(NAME_PATTERN)) {
-                throw new IllegalArgumentException(
-                        "domain name must match " + NAME_PATTERN + ", but was " + Quoted.text(name));
-            }
-            sameName(name, others).ifPresent(twin -> {
-                throw new IllegalArgumentException("domain '" + name + "' is already registered"
-                        + (twin.equals(name) ? "" : " as '" + twin + "'") + "; names must be unique, hyphens apart");
-            });
-        }
-
-        /** Refuses a number that is too small. */
-        public static void checkAtLeast(String domain, String setting, long minimum, long value) {
-            if (value < minimum) {
-                throw new IllegalArgumentException(
-                        setting + " of domain '" + domain + "' must be at least " + minimum + ", but was " + value);
-            }
-        }
-
-        Limits limits() {
-            return new Limits(
-                    maxConcurrency,
-                    maxPendingTasks,
-                    maxRetainedBytes,
-                    maxConcurrencyPerKey,
-                    Durations.nanos(taskTimeout),
-                    maxQueueWait == null ? Durations.FOREVER : Durations.nanos(maxQueueWait),
-                    shedLateTasks);
-        }
-
-        DomainSettings revise(boolean anew, Consumer<? super Domain.Builder> change) {
-            return reviser.revise(this, anew, change);
-        }
-
-        /** Finds the name that differs only in letter case and separators, which configuration does not keep. */
-        static Optional<String> sameName(String name, Collection<String> names) {
-            String bare = name.toLowerCase(Locale.ROOT)
-                    .replace("_", "")
-                    .replace(".", "")
-                    .replace("-", "");
-            return names.stream()
-                    .filter(other -> other.replace("-", "").equals(bare))
-                    .findFirst();
-        }
-    }
-
-    /** Runs a change on a builder, which only the API's package can make. */
-    public interface Reviser {
-        /** Returns the result of the change. It starts from the base, or {@code anew} from the defaults. */
-        DomainSettings revise(DomainSettings base, boolean anew, Consumer<? super Domain.Builder> change);
-    }
-
-    /** No domain has the name that was asked for. */
-    public static final class UnknownDomainException extends IllegalArgumentException {
-        private static final long serialVersionUID = 1L;
-
-        private final String name;
-        private final List<String> choices;
-
-        UnknownDomainException(String name, Collection<String> choices) {
-            super("Unknown domain " + Quoted.text(name) + "; the registered domains are " + choices);
-            this.name = name;
-            this.choices = List.copyOf(choices);
-        }
-
-        /** Returns the name that was asked for. */
-        public String name() {
-            return name;
-        }
-
-        /** Returns the names that there are. */
-        public List<String> choices() {
-            return choices;
-        }
-    }
-
-    /** Virtual threads were asked for, are unavailable, and may not be replaced. */
-    public static final class NoVirtualThreadsException extends IllegalStateException {
-        private static final long serialVersionUID = 1L;
-
-        NoVirtualThreadsException(String reason) {
-            super("Mode VIRTUAL is unavailable and the fallback is FAIL: " + reason);
-        }
     }
 }

@@ -5,9 +5,9 @@ import io.shenyu.executor.VirtualThreadSource;
 import io.shenyu.executor.internal.OwnedThread;
 import io.shenyu.executor.internal.ThreadCache;
 import io.shenyu.executor.internal.ThreadTimer;
+import io.shenyu.executor.internal.Threads;
 import io.shenyu.executor.internal.Timer;
 import io.shenyu.executor.internal.VirtualThreads;
-import io.shenyu.executor.internal.engine.Engine.DomainSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and ends all threads of one executor. */
@@ -35,21 +36,22 @@ sealed class ExecutorThreads permits ManualExecution {
         return timer;
     }
 
-    Workers.Factory newWorkers(DomainSettings domain, ExecutionMode mode) {
-        String name = domain.name() + "-";
-        VirtualThreadSource source = domain.virtualThreads();
+    Function<DefaultDomain, Workers> newWorkers(DomainSettings settings, ExecutionMode mode) {
+        String name = settings.name() + "-";
+        VirtualThreadSource source = settings.virtualThreads();
         if (mode == ExecutionMode.PLATFORM) {
-            return needs -> new PlatformWorkers(needs, newCache(name));
+            return domain -> new OnDemandWorkers(domain, newCache(name), false);
         }
         if (source != null) {
-            return needs -> new SourcedWorkers(needs, source, PREFIX + name, loader);
+            return domain -> new SourcedWorkers(domain, source, PREFIX + name, loader);
         }
         ThreadFactory factory = VirtualThreads.factory(PREFIX + name);
-        return needs -> new VirtualWorkers(needs, worker -> {
+        Threads virtual = worker -> {
             Thread thread = factory.newThread(worker);
             thread.setContextClassLoader(loader);
             thread.start();
-        });
+        };
+        return domain -> new OnDemandWorkers(domain, virtual, true);
     }
 
     private ThreadCache newCache(String name) {
@@ -62,7 +64,11 @@ sealed class ExecutorThreads permits ManualExecution {
         return OwnedThread.isCurrentOwnedBy(this);
     }
 
-    void start() {
+    void start(boolean needsVirtualThreads) {
+        if (needsVirtualThreads) {
+            // The JVM's first one starts threads of the JDK's. If that fails in a passing shortage, it fails for good.
+            VirtualThreads.factory(PREFIX + "first#").newThread(() -> {}).start();
+        }
         caches.forEach(ThreadCache::reopen);
         startTimer();
         try {

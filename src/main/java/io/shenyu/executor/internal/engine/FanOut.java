@@ -4,19 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.internal.Log;
-import io.shenyu.executor.internal.Naps;
-import io.shenyu.executor.internal.StackRoom;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param <C> the type of a child's result
  * @param <T> the type of this handle's result
  */
-abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> extends Handle<T> {
+abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> extends AttachedFuture<T> {
     /** Outcomes and cancellations pass through nested fan-outs on the stack. */
     private static final int DEEPEST_NESTING = 128;
 
@@ -38,10 +34,12 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
     private final CompletableFuture<CompletableFuture<?>> disposals = new CompletableFuture<>();
     private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
     private volatile @Nullable CompletionStage<Void> termination;
-    private volatile @Nullable Thread starter;
+
+    /** Keeps the children that a decision cancels from carrying it out again. */
+    private volatile boolean finishing;
 
     FanOut(List<? extends TaskHandle<? extends C>> tasks) {
-        super(Worker.currentTask());
+        super(CurrentTask.get());
         int deepestChild = 0;
         for (TaskHandle<? extends C> task : requireNonNull(tasks, "tasks must not be null")) {
             children.add(requireNonNull(task, "tasks must not contain null"));
@@ -54,7 +52,7 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
         }
     }
 
-    // These two note an outcome, and must not allocate.
+    // These two note an outcome.
 
     abstract void onSuccess(int child, C value);
 
@@ -66,7 +64,7 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
     /** Returns the decision to fail as the first child did, or null if none has failed. */
     final @Nullable Decision firstFailure() {
         Throwable failure = firstFailure.get();
-        return failure == null ? null : new Decision(new Failure(failure), List.of());
+        return failure == null ? null : new Decision(null, failure, List.of());
     }
 
     TaskHandle<T> start() {
@@ -75,12 +73,10 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
             throw new IllegalArgumentException("A handle may be given to one fan-out only, which may cancel it and"
                     + " dispose of its result; share its completion() instead");
         }
-        starter = Thread.currentThread();
-        for (int i = 0; i < children.size() && !conclude(false); i++) {
+        for (int i = 0; i < children.size() && !conclude(); i++) {
             watch(i, children.get(i));
         }
-        starter = null;
-        conclude(false);
+        conclude();
         return this;
     }
 
@@ -90,69 +86,66 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
             if (failure == null) {
                 onSuccess(index, value);
             } else {
-                firstFailure.compareAndSet(null, child instanceof Handle ? failure : Failure.unwrap(failure));
+                firstFailure.compareAndSet(null, child instanceof AttachedFuture ? failure : unwrap(failure));
                 onFailure();
             }
-            // The stage would swallow an error, so the starter concludes where its caller can get one.
-            return Thread.currentThread().equals(starter) || conclude(true);
+            return conclude();
         });
     }
 
     /** Ends this handle if the children's outcomes decide it, and returns whether it is decided. */
-    private boolean conclude(boolean waitForMemory) {
-        for (Decision own = null; ; Naps.forMemory()) {
-            try {
-                if (own == null) {
-                    Decision proposed = decision.get() == null ? decision() : null;
-                    if (proposed == null || !decision.compareAndSet(null, proposed)) {
-                        return decision.get() != null;
-                    }
-                    own = proposed;
-                }
-                finish(own);
-                return true;
-            } catch (Throwable e) {
-                if (!waitForMemory || !Naps.isForLackOfMemory(e)) {
-                    throw e;
-                }
-            }
+    private boolean conclude() {
+        Decision proposed = decision.get() == null ? decision() : null;
+        if (proposed != null) {
+            decide(proposed);
+        } else if (decision.get() != null && !disposals.isDone() && !finishing) {
+            finish(); // an error has cut that short
         }
+        return decision.get() != null;
+    }
+
+    private boolean decide(Decision proposed) {
+        boolean won = decision.compareAndSet(null, proposed);
+        if (won || !isDone()) { // the winner may have lost its core
+            finish();
+        }
+        return won;
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality")
-    final boolean cancelWith(@Nullable Object wanted) {
-        var own = new Decision(
-                wanted == CANCELLATION ? new Failure(new CancellationException("The fan-out was cancelled")) : wanted,
-                List.of());
-        BooleanSupplier win = () -> decision.compareAndSet(null, own) || decision.get() == own;
-        Runnable end = () -> {
-            if (win.getAsBoolean()) {
-                finish(own);
-            }
-        };
-        Notifier notifier = notifier();
-        StackRoom.require();
-        if (notifier == null) {
-            end.run();
-            return win.getAsBoolean();
-        }
-        // Before the decision, so that it is carried out even if this thread runs out of stack or memory.
-        notifier.runLater(end);
-        if (!win.getAsBoolean()) {
-            return false;
-        }
-        cancelAllBut(List.of());
-        announce();
-        return true;
+    final boolean cancelWork() {
+        return cancelWorkWith(null, new CancellationException("The fan-out was cancelled"));
     }
 
-    /** Carries a decision out. Harmless to repeat. */
-    private void finish(Decision made) {
-        CompletableFuture<?> disposed = discardResults(cancelAllBut(made.returned));
-        // Callbacks run last in, first out, so this lets termination follow the completion and not wait for them.
-        var unused = handle((value, failure) -> disposals.complete(disposed));
-        Interruption.shield(this::publish);
+    @Override
+    final boolean cancelWorkWith(@Nullable Object value, @Nullable Throwable failure) {
+        return decide(new Decision(value, failure, List.of()));
+    }
+
+    /** The first child to be delivered then finishes the fan-out, on a delivery thread. */
+    @Override
+    final void cancelWorkLater() {
+        var cancelled = new Decision(null, new CancellationException("The fan-out was cancelled"), List.of());
+        if (decision.compareAndSet(null, cancelled)) {
+            cancelAllBut(List.of());
+            if (children.stream().anyMatch(child -> !(child instanceof AttachedFuture))) {
+                conclude(); // such a child may never complete
+            }
+        }
+    }
+
+    /** Carries the decision out. Harmless to repeat. */
+    private void finish() {
+        Decision made = requireNonNull(decision.get());
+        finishing = true;
+        try {
+            CompletableFuture<?> disposed = discardResults(cancelAllBut(made.returned));
+            // Callbacks run last in, first out, so this lets termination follow the completion and not wait for them.
+            var unused = handle((value, failure) -> disposals.complete(disposed));
+            Interruption.shield(() -> publish(made.value, made.failure));
+        } finally {
+            finishing = false;
+        }
     }
 
     /** Cancels the children that are not returned, last first so that no slot goes to a queued one, and lists them. */
@@ -172,6 +165,10 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
     }
 
     private static void cancelChild(TaskHandle<?> child) {
+        if (child instanceof AttachedFuture<?> own) {
+            own.cancelWorkLater();
+            return;
+        }
         try {
             child.cancel();
         } catch (Throwable e) {
@@ -181,8 +178,8 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
 
     private static CompletableFuture<?> discardResults(List<? extends TaskHandle<?>> handles) {
         return CompletableFuture.allOf(handles.stream()
-                .filter(Handle.class::isInstance)
-                .map(handle -> ((Handle<?>) handle).discardResult())
+                .filter(AttachedFuture.class::isInstance)
+                .map(handle -> ((AttachedFuture<?>) handle).discardResult())
                 .toArray(CompletableFuture<?>[]::new));
     }
 
@@ -205,27 +202,13 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    private Stream<Handle<?>> ownChildren() {
-        return children.stream().filter(Handle.class::isInstance).map(child -> (Handle<?>) child);
+    private Stream<AttachedFuture<?>> ownChildren() {
+        return children.stream().filter(AttachedFuture.class::isInstance).map(child -> (AttachedFuture<?>) child);
     }
 
     @Override
-    final boolean mayHaveCommitted() {
-        return ownChildren().anyMatch(Handle::mayHaveCommitted);
-    }
-
-    @Override
-    final @Nullable Notifier notifier() {
-        return ownChildren()
-                .map(Handle::notifier)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
-    }
-
-    @Override
-    final @Nullable Object result() {
-        return requireNonNull(decision.get()).result;
+    final void shareCommitsWith(Task<?> waiter) {
+        ownChildren().forEach(child -> child.shareCommitsWith(waiter));
     }
 
     @Override
@@ -234,5 +217,5 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
     }
 
     /** The result of a fan-out, and the children whose results it holds. */
-    record Decision(@Nullable Object result, List<? extends TaskHandle<?>> returned) {}
+    record Decision(@Nullable Object value, @Nullable Throwable failure, List<? extends TaskHandle<?>> returned) {}
 }

@@ -39,7 +39,7 @@ final class FirstSuccess<T extends @Nullable Object> extends FanOut<T, T> {
     @Nullable
     Decision decision() {
         if (winner >= 0) {
-            return new Decision(result, List.of(children.get(winner)));
+            return new Decision(result, null, List.of(children.get(winner)));
         }
         return chancesLeft.get() == 0 ? firstFailure() : null;
     }

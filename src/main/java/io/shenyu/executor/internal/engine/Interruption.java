@@ -16,24 +16,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends a task's one interrupt, and keeps it inside the task's own code and out of places where it would do harm.
  *
- * <p>It is sent under this monitor, and only while the worker is in the code. A worker that leaves the code passes
- * through the monitor, so an interrupt that is under way lands first. Neither the timer nor an event loop ever comes here.
+ * <p>It is sent under this monitor, and only while the thread is in the code. A thread that leaves the code passes through
+ * the monitor, so an interrupt that is under way lands first. Neither the timer nor an event loop ever comes here.
+ *
+ * <p>Where inline calls are nested, the innermost one interrupts the thread, unless an enclosing task holds its own back.
  */
 final class Interruption {
-    private static final long FIRST_RETRY_NANOS = 10_000_000;
-    private static final long LONGEST_RETRY_NANOS = 80_000_000;
-
     /** Causes can form a cycle. */
     static final int MOST_CAUSES = 32;
 
+    private static final long FIRST_RETRY_NANOS = 10_000_000;
+    private static final long LONGEST_RETRY_NANOS = 80_000_000;
+
     private final Task<?> task;
-    private final Cancellations shared;
+    private final Cancellation cancellation;
 
-    @GuardedBy("this")
-    private boolean disabled;
-
-    @GuardedBy("this")
-    private int deferrals;
+    // Written under this monitor. A nested call reads them without.
+    private volatile boolean disabled;
+    private volatile int deferrals;
 
     @GuardedBy("this")
     private boolean due;
@@ -41,19 +41,23 @@ final class Interruption {
     @GuardedBy("this")
     private boolean sent;
 
-    private volatile long retryNanos = FIRST_RETRY_NANOS;
+    /** Whether the thread's flag was clear when the interrupt came, and so is ours to clear again. */
+    @GuardedBy("this")
+    private boolean ownsFlag;
 
-    Interruption(Task<?> task, Cancellations shared) {
+    private volatile long retryNanos = FIRST_RETRY_NANOS;
+    private volatile long lastTriedAt;
+
+    Interruption(Task<?> task, Cancellation cancellation) {
         this.task = task;
-        this.shared = shared;
-        this.disabled = !shared.settings().get().interruptOnCancel();
+        this.cancellation = cancellation;
     }
 
     /** Runs foreign code with the flag clear. If the caller is a task, its interrupt waits, or that code could swallow it. */
     static void shield(Runnable foreignCode) {
-        Task<?> caller = Worker.currentTask();
+        Task<?> caller = CurrentTask.get();
         try (Registration deferral =
-                caller == null ? null : caller.cancellation().interruption().defer()) {
+                caller == null ? null : caller.cancellation().interruption.defer()) {
             boolean interrupted = Thread.interrupted();
             try {
                 foreignCode.run();
@@ -67,46 +71,65 @@ final class Interruption {
 
     /** Interrupts the task as soon as that is safe. May block, for it can close a channel. */
     void send() {
-        Thread worker = target();
-        if (worker == null) {
+        Thread thread = target();
+        if (thread == null) {
             return;
         }
-        if (mustWait(worker)) {
+        if (mustWait(thread)) {
             long delay = retryNanos;
             retryNanos = Math.min(2 * delay, LONGEST_RETRY_NANOS);
-            shared.deadlines().remind(task.ticket(), task.now() + delay);
+            lastTriedAt = task.domain.now();
+            cancellation.retryInterruptAt(lastTriedAt + delay);
             return;
         }
         try {
             synchronized (this) {
                 if (target() != null) {
                     sent = true;
-                    worker.interrupt();
+                    ownsFlag |= !thread.isInterrupted();
+                    thread.interrupt();
                 }
             }
         } catch (Throwable e) {
-            Log.warn("Closing a channel to interrupt a task in domain '" + task.domainName() + "' failed", e);
+            Log.warn("Closing a channel to interrupt a task in domain '" + task.domain.name() + "' failed", e);
         }
+    }
+
+    /** Sends the interrupt once more if it is due, on the task's own thread. */
+    void sendAgainIfDue() {
+        synchronized (this) {
+            if (!due) {
+                return;
+            }
+            sent = false;
+        }
+        send();
     }
 
     private synchronized @Nullable Thread target() {
         due = true;
-        return disabled || sent || deferrals > 0 ? null : task.workerInCode();
+        for (Task<?> each = task; each != null; each = each.enclosing()) {
+            Cancellation own = each.equals(task) ? cancellation : each.cancellationIfAny();
+            if (!each.domain.settings().interruptOnCancel()
+                    || (own != null && (own.interruption.disabled || own.interruption.deferrals > 0))) {
+                return null;
+            }
+        }
+        return sent || task.inlineChild() != null ? null : task.threadInCode();
     }
 
     /**
      * An interrupt can fail a class initialiser, which breaks the class for good. On a virtual thread it also closes the
      * socket, so a JDBC driver would drop its connection while the server works on.
      */
-    private boolean mustWait(Thread worker) {
-        List<StackTraceElement> stack = List.of(worker.getStackTrace());
-        if (VirtualThreads.isVirtual(worker) && shared.drivers().isInside(stack)) {
-            if (!task.cancellation().hasEverHadHooks() && shared.drivers().isFirstAdvice()) {
-                shared.log()
-                        .warnLater(
-                                "Task " + task.name() + " in domain '" + task.domainName()
-                                        + "' was cut off inside a JDBC driver, and keeps its slot and connection until the query ends."
-                                        + " Wrap the pool in GuardedDataSource.of(..) to stop the query too. This is logged once.");
+    private boolean mustWait(Thread thread) {
+        DefaultDomain domain = task.domain;
+        List<StackTraceElement> stack = domain.stacks.of(thread, Math.max(lastTriedAt, task.stopTime()));
+        if (VirtualThreads.isVirtual(thread) && domain.drivers.isInside(stack)) {
+            if (!cancellation.hasEverHadHooks() && domain.drivers.isFirstAdvice()) {
+                domain.log.warnLater("Task " + task.name() + " in domain '" + domain.name()
+                        + "' was cut off inside a JDBC driver, and keeps its slot and connection until the query ends."
+                        + " Wrap the pool in GuardedDataSource.of(..) to stop the query too. This is logged once.");
             }
             return true;
         }
@@ -118,25 +141,31 @@ final class Interruption {
         return false;
     }
 
-    /** Waits for an interrupt that is under way. */
-    synchronized void awaitLanding() {}
+    /** Waits for an interrupt that is under way, and clears ours if it is still pending. For the task's thread. */
+    synchronized boolean takeBack() {
+        boolean pending = ownsFlag && Thread.interrupted();
+        ownsFlag = false;
+        return pending;
+    }
 
-    /** Holds the interrupt back until the result is closed, and takes back one that has arrived. For the worker. */
+    /** Holds the interrupt back until the result is closed, and takes back one that has arrived. For the task's thread. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // under the monitor
     Registration defer() {
         var deferral = new Deferral();
         synchronized (this) {
-            if (sent && Thread.interrupted()) {
+            if (ownsFlag && Thread.interrupted()) {
                 sent = false;
+                ownsFlag = false;
             }
             deferrals++;
         }
         return deferral;
     }
 
-    /** Spares the task its interrupt for good, and clears one that has arrived. For the worker. */
+    /** Spares the task its interrupt for good, and clears one that has arrived. For the task's thread. */
     synchronized void disable() {
         disabled = true;
-        Thread.interrupted();
+        takeBack();
     }
 
     /** Returns whether a late failure says no more than that this interrupt arrived, or that a child or a call was cancelled. */
@@ -172,6 +201,7 @@ final class Interruption {
         private boolean closed;
 
         @Override
+        @SuppressWarnings("NonAtomicVolatileUpdate") // under the monitor
         public void close() {
             boolean missed;
             synchronized (Interruption.this) {

@@ -1,27 +1,21 @@
 package io.shenyu.executor.internal.engine;
 
 import io.shenyu.executor.TaskOptions;
-import io.shenyu.executor.internal.Lane;
 import io.shenyu.executor.internal.Log;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Takes what a domain's tasks return or throw when nobody wants it: results go to their disposers, failures to the log. */
 final class LateResults {
-    static final CompletableFuture<?> NOTHING_TO_DO = CompletableFuture.completedFuture(true);
-
     private final String domain;
-    private final Lane disposers;
-    private final Notifier notifier;
+    private final Callbacks callbacks;
     private final ThrottledLog log;
     private final AtomicBoolean warned = new AtomicBoolean();
 
-    LateResults(String domain, Lane disposers, Notifier notifier, ThrottledLog log) {
+    LateResults(String domain, Callbacks callbacks, ThrottledLog log) {
         this.domain = domain;
-        this.disposers = disposers;
-        this.notifier = notifier;
+        this.callbacks = callbacks;
         this.log = log;
     }
 
@@ -46,15 +40,12 @@ final class LateResults {
     }
 
     /** Disposes of a result off the caller, which may be an event loop. */
-    CompletableFuture<?> disposeLater(TaskOptions<?> options, @Nullable Object result) {
-        var unclaimed = new AtomicReference<>(result);
-        var disposed = new CompletableFuture<Boolean>();
-        disposers.post(() -> {
-            dispose(options, unclaimed.getAndSet(null));
+    void disposeLater(TaskOptions<?> options, @Nullable Object result, CompletableFuture<Boolean> disposed) {
+        callbacks.hooks.post(() -> {
+            dispose(options, result);
             // A fan-out's termination callbacks follow on, and must not hold the threads that hooks need.
-            notifier.runAsTermination(() -> disposed.complete(true));
+            callbacks.terminations.post(() -> disposed.complete(true));
         });
-        return disposed;
     }
 
     /** A failed rollback or close is suppressed by the routine failure before it, and must not be throttled with those. */
@@ -68,7 +59,7 @@ final class LateResults {
         return failure;
     }
 
-    void logFailure(String task, Throwable failure) {
+    void logFailure(TaskName task, Throwable failure) {
         String count =
                 log.claim("late failures with " + gist(failure).getClass().getName());
         if (count != null) {

@@ -8,8 +8,7 @@ import io.shenyu.executor.TaskEvent;
 import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.TaskListener;
 import io.shenyu.executor.internal.Log;
-import io.shenyu.executor.internal.admission.Ticket;
-import io.shenyu.executor.internal.engine.AttachedFuture.Failure;
+import io.shenyu.executor.internal.engine.State.Phase;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
@@ -29,23 +28,23 @@ final class Listeners {
 
     /** Fixes, as a task is decided, who will hear of it and what. Returns null if nobody listens. */
     @Nullable
-    TaskReport prepareReport(String domain, Ticket<?> ticket, @Nullable Object result, long now) {
+    TaskReport prepareReport(
+            Task<?> task, State state, Outcome outcome, @Nullable Throwable cause, boolean aborted, long now) {
         List<TaskListener> listeners = requireNonNull(current.get());
         if (listeners.isEmpty()) {
             return null;
         }
-        boolean started = Timeouts.hasStarted(ticket.phase());
-        Throwable cause = result instanceof Failure failure ? failure.cause() : null;
+        boolean started = state.phase() == Phase.RUNNING;
         var event = new DecidedTask(
-                domain,
-                ticket.outcome(),
+                task.domain.name(),
+                outcome,
                 started,
-                ticket.submittedAt(),
-                started ? ticket.takenAt() : now,
+                task.submittedAt(),
+                started ? task.takenAt() : now,
                 now,
                 cause,
                 null);
-        return new TaskReport(listeners, event, ticket.isStopping());
+        return new TaskReport(listeners, event, aborted && state.isTaken());
     }
 
     /** Tells of a task that was never admitted, on its submitter. */

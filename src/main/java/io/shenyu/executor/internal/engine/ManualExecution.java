@@ -5,16 +5,17 @@ import io.shenyu.executor.Registration;
 import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.internal.Durations;
 import io.shenyu.executor.internal.ManualTimer;
-import io.shenyu.executor.internal.Naps;
 import io.shenyu.executor.internal.Timer;
-import io.shenyu.executor.internal.engine.Engine.DomainSettings;
-import io.shenyu.executor.internal.engine.Notifier.Delivery;
+import io.shenyu.executor.internal.engine.Callbacks.Delivery;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Runs an engine for a test: tasks on their callers, and time by hand. Hooks, interrupts and late callbacks keep their
@@ -24,10 +25,11 @@ public final class ManualExecution extends ExecutorThreads {
     /** A test may have blocked a hook or a callback on purpose. */
     private static final long PATIENCE_NANOS = 1_000_000_000;
 
+    private static final long POLL_NANOS = 20_000;
     private static final long SHUTDOWN_STEP_NANOS = 100_000_000;
 
     private final ManualTimer clock = new ManualTimer();
-    private final List<Heartbeat> heartbeats = new ArrayList<>();
+    private final List<DefaultDomain> domains = new ArrayList<>();
     private final Deque<Fault> faults = new ConcurrentLinkedDeque<>();
     private volatile boolean blocked;
 
@@ -35,7 +37,7 @@ public final class ManualExecution extends ExecutorThreads {
     public ManualExecution() {}
 
     /** Builds that engine. */
-    public Engine start(Engine.Settings settings) {
+    public Engine start(ExecutorSettings settings) {
         return Engine.start(settings, this);
     }
 
@@ -43,16 +45,15 @@ public final class ManualExecution extends ExecutorThreads {
     public void advance(long nanos) {
         long end = Math.min(Durations.FOREVER, clock.now() + nanos);
         do {
-            awaitLanes();
-        } while (ringNext(end));
+            awaitCallbacks();
+        } while (clock.ringNext(end));
     }
 
     /** Has the domain's new tasks time out as if they had queued until their deadline. A view's have none. */
     public Registration timeOut(String domain) {
         return inject(domain, task -> {
-            if (!task.isFromView()) {
-                task.timeOutIfDue(task.ticket().deadline());
-                awaitLanes();
+            if (task.mayBeDropped()) {
+                task.timeOutIfDue(task.deadline());
             }
         });
     }
@@ -68,25 +69,33 @@ public final class ManualExecution extends ExecutorThreads {
         return () -> faults.remove(fault);
     }
 
-    private void failIfWanted(Task<?> task) {
+    void failIfWanted(Task<?> task) {
         faults.stream()
-                .filter(fault -> fault.domain.equals(task.domainName()))
+                .filter(fault -> fault.domain.equals(task.domain.name()))
                 .findFirst()
                 .ifPresent(fault -> fault.ending.accept(task));
     }
 
-    private synchronized boolean ringNext(long end) {
-        return clock.ringNext(end);
-    }
-
     /** Once it has waited in vain, it does not wait again for the same job. */
-    private void awaitLanes() {
-        Naps.until(this::areLanesIdle, blocked ? 0 : PATIENCE_NANOS);
-        blocked = !areLanesIdle();
+    void awaitCallbacks() {
+        pollUntil(this::areCallbacksIdle, blocked ? 0 : PATIENCE_NANOS);
+        blocked = !areCallbacksIdle();
     }
 
-    private boolean areLanesIdle() {
-        return heartbeats.stream().allMatch(Heartbeat::areLanesIdle);
+    private boolean areCallbacksIdle() {
+        return domains.stream().allMatch(domain -> domain.callbacks.isIdle());
+    }
+
+    /** Keeps an interrupt, which a task may have been sent as it moved the clock. */
+    private static void pollUntil(BooleanSupplier condition, long timeoutNanos) {
+        boolean interrupted = false;
+        for (long start = System.nanoTime(); !condition.getAsBoolean() && System.nanoTime() - start < timeoutNanos; ) {
+            interrupted |= Thread.interrupted();
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     @Override
@@ -95,11 +104,10 @@ public final class ManualExecution extends ExecutorThreads {
     }
 
     @Override
-    Workers.Factory newWorkers(DomainSettings domain, ExecutionMode mode) {
-        return needs -> {
-            needs.heartbeat().beatOnlyOnRequest(); // or a week on this clock would be six million beats
-            heartbeats.add(needs.heartbeat());
-            return new CallerWorkers(needs, this::failIfWanted);
+    Function<DefaultDomain, Workers> newWorkers(DomainSettings settings, ExecutionMode mode) {
+        return domain -> {
+            domains.add(domain);
+            return new CallerWorkers(domain, this);
         };
     }
 
@@ -111,7 +119,7 @@ public final class ManualExecution extends ExecutorThreads {
     void seeThrough(CompletableFuture<?> shutdown) {
         while (!shutdown.isDone()) {
             advance(SHUTDOWN_STEP_NANOS);
-            Naps.until(shutdown::isDone, SHUTDOWN_STEP_NANOS / 1_000);
+            pollUntil(shutdown::isDone, SHUTDOWN_STEP_NANOS / 1_000);
         }
     }
 

@@ -44,7 +44,7 @@ final class PropagatedCall<T extends @Nullable Object> implements Callable<T>, W
         }
         allowedThread = null;
         if (failure != null) {
-            throw PropagatedCall.<RuntimeException>rethrow(failure);
+            throw Ending.<RuntimeException>rethrow(failure);
         }
         if (!reached) {
             throw new IllegalStateException("A ContextPropagator's wrapper did not run the task on its own thread");
@@ -78,18 +78,12 @@ final class PropagatedCall<T extends @Nullable Object> implements Callable<T>, W
         if (failure == null) {
             failure = wrapperFailure;
             Thread.interrupted();
-            task.dispose(result);
+            task.domain.lateResults.dispose(task.options, result);
         } else if (failure != wrapperFailure) {
             // The task's own exception may be shared, and is not ours to add to.
             Log.warn(
-                    "A ContextPropagator in domain '" + task.domainName() + "' failed after its task had",
+                    "A ContextPropagator in domain '" + task.domain.name() + "' failed after its task had",
                     wrapperFailure);
         }
-    }
-
-    /** Throws the original throwable, which {@code Callable} cannot declare. */
-    @SuppressWarnings("unchecked")
-    static <X extends Throwable> RuntimeException rethrow(Throwable failure) throws X {
-        throw (X) failure;
     }
 }

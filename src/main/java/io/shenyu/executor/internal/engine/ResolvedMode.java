@@ -7,7 +7,6 @@ import io.shenyu.executor.Resolution;
 import io.shenyu.executor.VirtualThreadSource;
 import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.VirtualThreads;
-import io.shenyu.executor.internal.engine.Engine.DomainSettings;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -41,7 +40,7 @@ record ResolvedMode(
         }
         Optional<String> reason = reasons.stream().reduce((first, second) -> first + "; " + second);
         if (reason.isPresent() && fallback == Fallback.FAIL) {
-            throw new Engine.NoVirtualThreadsException(reason.get());
+            throw new NoVirtualThreadsException(reason.get());
         }
         Adapter adapter = VirtualThreads.isDirect() ? Adapter.DIRECT : Adapter.REFLECTIVE;
         return new ResolvedMode(requested, reason, lackOfJvm.isPresent() ? Adapter.NONE : adapter, virtualDomains);

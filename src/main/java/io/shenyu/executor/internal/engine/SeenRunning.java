@@ -1,8 +1,7 @@
 package io.shenyu.executor.internal.engine;
 
+import io.shenyu.executor.Domain;
 import io.shenyu.executor.RunningTask;
-import io.shenyu.executor.internal.admission.Ticket;
-import io.shenyu.executor.internal.admission.Ticket.Phase;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -11,15 +10,13 @@ import org.jspecify.annotations.Nullable;
 /** A task as {@link Domain#runningTasks()} saw it. */
 record SeenRunning(Task<?> task, @Nullable Thread thread, long takenAt, Duration age, boolean isCancelled)
         implements RunningTask {
-    static Optional<SeenRunning> of(Ticket<Task<?>> ticket) {
-        Task<?> task = ticket.task();
-        Thread thread = task == null ? null : task.holder();
-        if (task == null || (thread == null && !task.awaitsReply()) || ticket.phase() == Phase.QUEUED) {
+    static Optional<SeenRunning> of(Task<?> task) {
+        Thread thread = task.holder();
+        if (!task.wasTaken() || task.released || task.nested || (thread == null && !task.awaitsReply())) {
             return Optional.empty();
         }
-        long takenAt = ticket.takenAt();
-        return Optional.of(
-                new SeenRunning(task, thread, takenAt, Duration.ofNanos(task.now() - takenAt), ticket.isStopping()));
+        Duration age = Duration.ofNanos(task.domain.now() - task.takenAt());
+        return Optional.of(new SeenRunning(task, thread, task.takenAt(), age, task.isAbortedOnThread()));
     }
 
     @Override

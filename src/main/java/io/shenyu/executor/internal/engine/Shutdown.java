@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.ShutdownReport;
 import io.shenyu.executor.internal.Durations;
-import io.shenyu.executor.internal.Lane;
 import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.Timer;
 import io.shenyu.executor.internal.Timer.Alarm;
@@ -31,10 +30,10 @@ final class Shutdown {
 
     private final CompletableFuture<ShutdownReport> report = new CompletableFuture<>();
     private final CompletionStage<ShutdownReport> stage = report.minimalCompletionStage();
-    private final List<BoundedDomain> domains;
+    private final List<DefaultDomain> domains;
     private final Services services;
     private final Alarm alarm;
-    private final Lane lane;
+    private final CallbackExecutor reporter;
     private final Runnable releaseResources;
     private final AtomicBoolean released = new AtomicBoolean();
     private final long begunAt;
@@ -47,7 +46,7 @@ final class Shutdown {
 
     /** Prepares a shutdown whose {@link #check} the alarm runs. */
     Shutdown(
-            List<BoundedDomain> domains,
+            List<DefaultDomain> domains,
             Services services,
             Alarm alarm,
             Duration gracePeriod,
@@ -55,14 +54,14 @@ final class Shutdown {
         this.domains = domains;
         this.services = services;
         this.alarm = alarm;
-        this.lane = new Lane(services.deliveryThreads(), Lane.Growth.EAGER, () -> {});
+        this.reporter = new CallbackExecutor(services.deliveryThreads(), CallbackExecutor.Growth.EAGER, () -> {});
         this.releaseResources = releaseResources;
         this.begunAt = services.timer().now();
         this.graceEndsAt = begunAt + Durations.nanos(gracePeriod);
     }
 
     void begin() {
-        domains.forEach(BoundedDomain::beginShutdown);
+        domains.forEach(DefaultDomain::beginShutdown);
         alarm.ringBy(begunAt);
     }
 
@@ -87,37 +86,36 @@ final class Shutdown {
             giveUpAt = now + LAST_WAIT_NANOS;
         }
         if (giveUpAt != Timer.NEVER && result == null) {
-            domains.forEach(BoundedDomain::cancelAll); // each time, for one that a worker was just taking
-            if (now >= giveUpAt
-                    || domains.stream().allMatch(domain -> domain.parts().isQuiet())) {
+            domains.forEach(DefaultDomain::cancelAll); // each time, for one that was just being admitted
+            if (now >= giveUpAt || domains.stream().allMatch(DefaultDomain::isQuiet)) {
                 announce(new Report(
                         Duration.ofNanos(now - begunAt),
                         byDomain(domain -> domain.stats().active()),
-                        byDomain(domain -> domain.parts().takeNeverStarted())));
+                        byDomain(domain -> domain.neverStarted.getAndSet(0))));
                 finishAt = now + ANNOUNCEMENT_NANOS;
             }
         }
         // The logger may be the very thing that a task is stuck in.
         if (now >= finishAt) {
-            lane.post(() -> finish(requireNonNull(result)));
+            reporter.post(() -> finish(requireNonNull(result)));
             finishAt = Timer.NEVER;
         }
-        lane.resume();
+        reporter.resume();
         return true;
     }
 
     /** Departures are read first, since a task may submit to another domain just before it ends. */
     private boolean isDrained() {
         long departed = domains.stream()
-                .mapToLong(domain -> domain.parts().ledger().departed())
+                .mapToLong(domain -> domain.dispatcher.departed())
                 .sum();
         return departed
                 == domains.stream()
-                        .mapToLong(domain -> domain.parts().ledger().admitted())
+                        .mapToLong(domain -> domain.dispatcher.admitted())
                         .sum();
     }
 
-    private Map<String, Integer> byDomain(ToIntFunction<BoundedDomain> count) {
+    private Map<String, Integer> byDomain(ToIntFunction<DefaultDomain> count) {
         Map<String, Integer> counts = new LinkedHashMap<>();
         domains.forEach(domain -> counts.put(domain.name(), count.applyAsInt(domain)));
         counts.values().removeIf(tasks -> tasks == 0);
@@ -125,15 +123,15 @@ final class Shutdown {
     }
 
     private void announce(Report last) {
-        Map<String, Integer> cutShort = byDomain(domain -> domain.parts().takeCutShort());
-        lane.post(() -> {
-            domains.forEach(domain -> domain.parts().log().logLeftovers(true));
+        Map<String, Integer> cancelled = byDomain(domain -> domain.cancelledRunning.getAndSet(0));
+        reporter.post(() -> {
+            domains.forEach(domain -> domain.log.logLeftovers(true));
             if (!last.neverStarted.isEmpty()) {
                 Log.warn("Shut down with accepted tasks that never started, by domain: " + last.neverStarted);
             }
-            if (!cutShort.isEmpty()) {
+            if (!cancelled.isEmpty()) {
                 Log.warn("Shut down with tasks that outlasted the grace period and were cancelled, by domain: "
-                        + cutShort);
+                        + cancelled);
             }
             if (!last.stillRunning.isEmpty()) {
                 Log.warn("Shut down with tasks that ignored their cancellation and still run, by domain: "

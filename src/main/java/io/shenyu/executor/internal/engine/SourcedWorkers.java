@@ -1,10 +1,13 @@
 package io.shenyu.executor.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.VirtualThreadSource;
 import io.shenyu.executor.internal.StackRoom;
 import io.shenyu.executor.internal.VirtualThreads;
 import io.shenyu.executor.internal.WrappedCode;
+import io.shenyu.executor.internal.engine.Callbacks.Delivery;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,8 +24,8 @@ final class SourcedWorkers extends Workers {
     private final @Nullable ClassLoader loader;
     private final AtomicLong sequence = new AtomicLong();
 
-    SourcedWorkers(Needs needs, VirtualThreadSource source, String namePrefix, @Nullable ClassLoader loader) {
-        super(needs);
+    SourcedWorkers(DefaultDomain domain, VirtualThreadSource source, String namePrefix, @Nullable ClassLoader loader) {
+        super(domain);
         this.source = source;
         this.ordinary = VirtualThreads.factory(namePrefix);
         this.namePrefix = namePrefix;
@@ -35,21 +38,24 @@ final class SourcedWorkers extends Workers {
     }
 
     @Override
-    void call(long now, boolean onWorker) {
-        while (ledger.canStart()) {
-            StackRoom.require(); // here the caller takes the slot too
-            Task<?> task = next();
-            if (task == null) {
-                return;
-            }
+    void signal(long now, boolean hasStack) {
+        while (domain.dispatcher.countReady(1) > 0) {
+            StackRoom.require();
+            Task<?> task = domain.dispatcher.claimReady();
             try {
-                // The code is null if the task has been cut off since, and whoever did that frees the slot.
-                if (task.code() instanceof Choice<?> choice) {
-                    start(choice.threads.newThread(new Worker(this, task)));
+                // The code is null if the task has been aborted since.
+                if (task != null && task.code() instanceof Choice<?> choice) {
+                    start(choice.threads.newThread(() -> runOrPassOn(task)));
                 }
             } catch (Throwable noThread) {
-                task.reject(Reason.NO_THREAD, noThread, Notifier.Delivery.BY_CALLER);
+                requireNonNull(task).reject(Reason.NO_THREAD, noThread, Delivery.LATER);
             }
+        }
+    }
+
+    private void runOrPassOn(Task<?> task) {
+        if (!run(task)) {
+            signal(domain.now(), true);
         }
     }
 

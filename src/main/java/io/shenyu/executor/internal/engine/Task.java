@@ -1,439 +1,657 @@
 package io.shenyu.executor.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.shenyu.executor.Registration;
 import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskRejectedException.Reason;
-import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.internal.Durations;
-import io.shenyu.executor.internal.Naps;
-import io.shenyu.executor.internal.OwnedThread;
 import io.shenyu.executor.internal.StackRoom;
-import io.shenyu.executor.internal.VirtualThreads;
-import io.shenyu.executor.internal.admission.Key;
-import io.shenyu.executor.internal.admission.Ticket;
-import io.shenyu.executor.internal.admission.Ticket.Cutoff;
-import io.shenyu.executor.internal.admission.Ticket.Phase;
-import io.shenyu.executor.internal.engine.Notifier.Delivery;
+import io.shenyu.executor.internal.Timer;
+import io.shenyu.executor.internal.engine.Callbacks.Delivery;
+import io.shenyu.executor.internal.engine.State.Phase;
+import io.shenyu.executor.internal.shedding.Sample;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An admitted task: its handle, and the steps of its life. The {@link Ticket} says who wins each race.
+ * One call in a domain, from its submission until its outcome has been delivered.
  *
- * <p>Whoever decides the outcome then {@linkplain #settle settles} it. Any step of that can fail for lack of memory or
- * stack, so each is harmless to repeat: a worker tries again, and other threads leave the rest to the {@link Heartbeat}.
+ * <h2>One state</h2>
+ *
+ * Each arrow is one compare-and-set of the {@link State}:
+ *
+ * <pre>
+ * from                to         when                                          on thread
+ * WAITING             READY      the dispatcher grants it a slot               any
+ * READY               PREPARING  a worker begins, and there are propagators    its own
+ * READY, PREPARING    RUNNING    its code is about to begin, in time           its own
+ * RUNNING             RUNNING    it or a child is allowed to commit            any
+ * PREPARING, RUNNING  ended      its code or its stage ends in time            its own, or the reply's
+ * any but ended       aborted    a cancel, its deadline, a late rejection      any
+ * </pre>
+ *
+ * <h2>After the decision</h2>
+ *
+ * The winner {@linkplain #settle settles} the task: the dispatcher releases what it holds, and the outcome is delivered to
+ * the listeners and then to the {@link Receiver}, or to a caller that waits. But a task that was aborted on its thread keeps
+ * its slot. Its {@link Cancellation} runs its hooks and interrupts it, and the thread releases it once it has
+ * {@linkplain #stop stopped}. A task that is both released and delivered leaves the domain's queue.
+ *
+ * <h2>Errors</h2>
+ *
+ * A thread that runs out of stack or memory half way through can make no call, so it only notes the error in the task. The
+ * timer's sweep finds the task in the queue and {@linkplain #recover recovers} it.
  */
-sealed class Task<T extends @Nullable Object> extends ReportedHandle<T> permits AsyncTask, ViewTask.InDomain {
-    // The steps that can be left undone.
-    private static final byte WITHDRAWAL = 1;
-    private static final byte SETTLEMENT = 2;
-    private static final byte ENDING = 4;
+final class Task<T extends @Nullable Object> extends QueueEntry {
+    @SuppressWarnings("rawtypes")
+    private static final AtomicReferenceFieldUpdater<Task, State> STATE =
+            AtomicReferenceFieldUpdater.newUpdater(Task.class, State.class, "state");
 
     @SuppressWarnings("rawtypes")
-    private static final AtomicReferenceFieldUpdater<Task, @Nullable Cancellation> CANCELLATION_OF =
+    private static final AtomicReferenceFieldUpdater<Task, @Nullable Thread> THREAD =
+            AtomicReferenceFieldUpdater.newUpdater(Task.class, Thread.class, "thread");
+
+    @SuppressWarnings("rawtypes")
+    private static final AtomicReferenceFieldUpdater<Task, @Nullable Cancellation> CANCELLATION =
             AtomicReferenceFieldUpdater.newUpdater(Task.class, Cancellation.class, "cancellation");
 
     @SuppressWarnings("rawtypes")
-    private static final AtomicIntegerFieldUpdater<Task> RESULT_CLAIMS =
-            AtomicIntegerFieldUpdater.newUpdater(Task.class, "resultClaims");
+    private static final AtomicReferenceFieldUpdater<Task, @Nullable CompletableFuture> TERMINATION =
+            AtomicReferenceFieldUpdater.newUpdater(Task.class, CompletableFuture.class, "termination");
 
-    final DomainParts parts;
-    private final TaskOptions<? super T> options;
-    private final Ticket<Task<?>> ticket;
+    final DefaultDomain domain;
+    final TaskOptions<? super T> options;
 
-    /** Null once nothing of the task will run. */
-    private @Nullable Callable<T> code;
+    /** Null if a caller waits for the task instead. */
+    private final @Nullable Receiver receiver;
 
-    /** The worker, for as long as the task holds it. */
+    /** The task that this is a call of, if any. */
+    private final @Nullable Task<?> parent;
+
+    private final boolean inline;
+    private final long submittedAt;
+    private final long timeout;
+
+    /** The timeout before a parent used up part of it. */
+    private final float fullTimeout;
+
+    private volatile State state = State.WAITING;
+
+    /** Published by the change of state that follows it. */
+    private long takenAt;
+
+    /** Null once nothing of it will run. */
+    private @Nullable Callable<? extends T> code;
+
+    private @Nullable AsyncCall<T> asyncCall;
+
+    /** The thread that has claimed the task, for as long as the task holds it. */
     private volatile @Nullable Thread thread;
 
-    /** Whether the worker is in a propagator or has left the task's code. It must not be interrupted there. */
+    /** Whether that thread is in a propagator or has left the code. It must not be interrupted there. */
     private volatile boolean outsideCode;
 
-    /** What the code returned or threw. Published by the ticket's last phase. */
-    private @Nullable Object ownResult;
+    /** The inline call that the code is making. */
+    private volatile @Nullable Task<?> inlineChild;
 
-    private volatile int resultClaims;
-    private volatile boolean commitRequested;
-    private volatile boolean settled;
+    /** Whether work may go on that no guard sees, so that nobody can tell what it stores. */
+    private volatile boolean hasUnseenWork;
 
-    /** Null until it is needed. */
+    private volatile @Nullable Thread parkedCaller;
+    private volatile boolean answered;
+    private volatile boolean delivered;
+    private volatile boolean terminated;
+
+    // Each is null until it is needed.
     private volatile @Nullable Cancellation cancellation;
+    private volatile @Nullable CompletableFuture<Void> termination;
+    private @Nullable Object identity;
 
-    // What a thread that threw left undone, and the list of such tasks. The heartbeat's monitor guards both.
-    byte undone;
+    /** What a thread failed with before it was done with this task. */
+    volatile @Nullable Throwable error;
 
-    @Nullable
-    Task<?> nextAbandoned;
+    /** Whether it was that thread's job to release the task. Written before the error. */
+    boolean orphaned;
 
-    Task(DomainParts parts, TaskOptions<? super T> options, @Nullable Task<?> maker, long timeout, long now) {
-        super(maker);
-        this.parts = parts;
+    /**
+     * Creates a task for a receiver, or with none, for the current thread to wait for or to run.
+     *
+     * @param parent its caller, whose deadline limits it
+     */
+    Task(
+            DefaultDomain domain,
+            TaskOptions<? super T> options,
+            @Nullable Receiver receiver,
+            @Nullable Task<?> parent,
+            boolean inline,
+            long timeout) {
+        this.domain = domain;
         this.options = options;
-        Object given = options.key().orElse(null);
-        Key key = given == null ? null : parts.ledger().identify(given);
-        this.ticket = new Ticket<>(
-                this,
-                now,
-                timeout,
-                options.retainedBytes(),
-                key,
-                isFromView() ? null : parts.ledger().limits());
-    }
-
-    // What the submitter does.
-
-    /** Enters the domain, or returns why not. */
-    @Nullable
-    Reason admit(Callable<T> wrappedCode, boolean fromTask) {
-        code = wrappedCode;
-        long now = ticket.submittedAt();
-        Heartbeat heartbeat = parts.heartbeat();
-        heartbeat.keepBeating(now);
-        try {
-            Reason refusal = parts.ledger().admit(ticket, fromTask);
-            if (refusal != null) {
-                refusal = Rejections.askOthersToGiveWay(this, refusal, fromTask);
-            }
-            if (refusal == null) {
-                heartbeat.keepBeating(now); // again, in case it found the domain idle and stopped
-                parts.deadlines().watch(ticket);
-                parts.workers().call(now);
-            }
-            return refusal;
-        } catch (Throwable e) {
-            // No call and no allocation: the stack or the heap is full.
-            synchronized (heartbeat) {
-                if (undone == 0) {
-                    nextAbandoned = heartbeat.abandoned;
-                    heartbeat.abandoned = this;
-                }
-                undone |= WITHDRAWAL;
-            }
-            throw e;
+        this.receiver = receiver;
+        this.parent = parent;
+        this.inline = inline;
+        this.submittedAt = domain.now();
+        if (parent == null || parent.timeout == Durations.FOREVER) {
+            this.timeout = timeout;
+            this.fullTimeout = (float) timeout;
+        } else {
+            long parentsNow = parent.domain.sharesClockWith(domain) ? submittedAt : parent.domain.now();
+            this.timeout = Math.min(timeout, Math.max(1, parent.deadline() - parentsNow));
+            this.fullTimeout = Math.max((float) this.timeout, Math.min((float) timeout, parent.fullTimeout));
+        }
+        if (inline) {
+            THREAD.lazySet(this, Thread.currentThread());
         }
     }
 
-    // What the worker does.
+    /** Gives the task its code, before it is admitted. */
+    void prepare(Callable<? extends T> wrappedCode, @Nullable AsyncCall<T> call) {
+        code = wrappedCode;
+        asyncCall = call;
+    }
 
-    /** Takes the task for the current thread. If it is too late for that, frees the slot and returns false. */
+    // Getting a slot and a thread.
+
+    boolean grantSlot() {
+        if (!STATE.compareAndSet(this, State.WAITING, State.READY)) {
+            return false;
+        }
+        DeadlineTimer deadlines = domain.deadlines;
+        try {
+            if (inline) {
+                wakeCaller();
+            }
+        } catch (Throwable e) {
+            error = e;
+            deadlines.errorNoted = true;
+        }
+        return true;
+    }
+
+    /** Makes the current thread the only one that may {@link #begin} this task, or hand it to another. */
+    boolean claim() {
+        return needsWorker() && THREAD.compareAndSet(this, null, Thread.currentThread());
+    }
+
+    /** Takes a ready task on, unless it is too late for that. */
     boolean begin(long now) {
-        if (!expireIfDue(now) && parts.ledger().isTooLate(ticket, now)) {
+        if (!expireIfDue(now) && domain.dispatcher.isTooLate(this, now)) {
             reject(Reason.TOO_LATE, null, Delivery.LATER);
         }
-        boolean wrapped = parts.hasPropagators();
-        if (wrapped) {
+        boolean preparing = !inline && domain.hasPropagators();
+        if (preparing) {
             outsideCode = true;
         }
-        thread = Thread.currentThread();
-        if (ticket.take(wrapped ? Phase.TAKEN : Phase.RUNNING, now)) {
-            return true;
+        if (!Thread.currentThread().equals(thread)) {
+            thread = Thread.currentThread();
         }
-        thread = null;
-        parts.ledger().vacate(ticket);
-        return false;
+        takenAt = now;
+        return STATE.compareAndSet(this, State.READY, preparing ? State.PREPARING : State.RUNNING);
     }
 
-    /** Lets a task whose propagators have set up enter its own code, unless it has been cut off meanwhile. */
+    /** Lets a task whose propagators have set up enter its own code, unless it has been aborted meanwhile. */
     boolean enterCode() {
-        expireIfDue(parts.now());
+        expireIfDue(domain.now());
         outsideCode = false;
-        if (ticket.advance(Phase.TAKEN, Phase.RUNNING) || ticket.undecidedPhase() != null) {
-            return true;
+        for (State seen = state; seen.ending() == null; seen = state) {
+            State running = seen.commits() == null ? State.RUNNING : new State(Phase.RUNNING, seen.commits(), null);
+            if (STATE.compareAndSet(this, seen, running)) {
+                return true;
+            }
         }
         leaveCode();
         return false;
     }
 
-    /** Ends the time in which the worker may be interrupted, and clears its flag. */
+    /** Ends the time in which the thread may be interrupted, and clears its flag. A caller keeps one that is not ours. */
     void leaveCode() {
         outsideCode = true;
-        // Read after that write, so that an interrupter sees the flag or this sees the interrupter.
-        Cancellation current = cancellation;
+        Cancellation current = cancellation; // read afterwards, so that an interrupter sees the flag or is seen
         if (current != null) {
-            current.awaitInterrupt();
+            current.interruption.takeBack();
         }
-        Thread.interrupted();
-    }
-
-    /** Does all that is left for the worker once the code has returned. If this throws, it must be called again. */
-    void onReturn(@Nullable Object value, @Nullable Throwable thrown, long now) {
-        end(value, thrown, now);
-    }
-
-    /** Ends the task on its worker. Harmless to repeat. */
-    void end(@Nullable Object value, @Nullable Throwable thrown, long now) {
-        if (decide(value, thrown, now)) {
-            OwnedThread.resetCurrent();
-            settle(Delivery.ON_WORKER, now);
-        } else {
-            stop(value, thrown);
+        if (!inline) {
+            Thread.interrupted();
         }
     }
 
-    /** Makes this the outcome and returns true, unless the task has been cut off. */
-    boolean decide(@Nullable Object value, @Nullable Throwable thrown, long now) {
-        ownResult = thrown == null ? value : new Failure(commitRequested ? AfterCommit.failure(this, thrown) : thrown);
-        // A deadline holds even if the timer is late.
-        for (Phase phase = ticket.undecidedPhase(); phase != null; phase = ticket.undecidedPhase()) {
-            if (!expireIfDue(now)) {
-                ticket.advance(phase, thrown == null ? Phase.SUCCEEDED : Phase.FAILED);
-            }
-        }
-        if (ticket.cutoff() == null) {
-            return true;
-        }
-        ownResult = null;
-        return false;
-    }
-
-    /** Ends a task that was cut off while it ran. It keeps its slot until its result is disposed of and its hooks have run. */
-    void stop(@Nullable Object value, @Nullable Throwable thrown) {
-        leaveCode();
-        OwnedThread.resetCurrent();
-        if (claimResult()) {
-            dispose(value);
-            if (thrown != null && !cancellation().interruption().isEchoedBy(thrown)) {
-                parts.lateResults().logFailure(name(), thrown);
-            }
-        }
-        if (settled || !VirtualThreads.isVirtual(Thread.currentThread())) {
-            release(thrown);
-        } else { // the likely cause is a full heap, in which the JDK can lose a virtual thread that naps
-            parts.lateReplies().post(() -> release(thrown));
-        }
-    }
-
-    private void release(@Nullable Throwable thrown) {
-        Naps.until(() -> settled, Durations.FOREVER);
-        cancellation().awaitHooks();
-        parts.notifier().whileBusy(() -> {
-            long now = parts.now();
-            parts.ledger().release(ticket, now);
-            forgetCode();
-            reportStopped(thrown, now);
-        });
-        parts.workers().callSuccessor(parts.now());
-    }
-
-    // What a task that outlasts its worker needs.
-
-    /** Lets the worker and the code go. The task keeps its slot. */
-    void leaveWorker() {
+    /** Lets the worker and the code of an asynchronous call go. The task keeps its slot. */
+    void leaveThread() {
         leaveCode();
         thread = null;
         code = null;
     }
 
-    /** Ends a task that its worker has left, without blocking. If this throws, it must be called again. */
-    void endOffWorker() {}
+    // Ending by itself.
 
-    void endOrAbandon() {
-        Heartbeat heartbeat = parts.heartbeat();
-        try {
-            StackRoom.requireLittle();
-            endOffWorker();
-        } catch (Throwable e) {
-            // No call and no allocation: the stack or the heap is full.
-            synchronized (heartbeat) {
-                if (undone == 0) {
-                    nextAbandoned = heartbeat.abandoned;
-                    heartbeat.abandoned = this;
-                }
-                undone |= ENDING;
-            }
-        }
-    }
-
-    boolean awaitsReply() {
-        return false;
-    }
-
-    // What cuts a task off.
-
-    @Override
-    boolean cancelWith(@Nullable Object result) {
-        return cancel(result, false, Delivery.BY_CALLER);
-    }
-
-    void cancelByShutdown() {
-        cancel(CANCELLATION, true, Delivery.LATER);
-    }
-
-    /** The same, unless a worker has taken the task meanwhile. */
-    void dropByShutdown() {
-        var result = new Failure(new TaskCancelledException(parts.name(), true, false));
-        cutOff(new Cutoff(Phase.QUEUED, Outcome.CANCELLED, result, parts.now()), Delivery.LATER);
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private boolean cancel(@Nullable Object wanted, boolean byShutdown, Delivery delivery) {
-        for (Phase phase = ticket.undecidedPhase(); phase != null; phase = ticket.undecidedPhase()) {
-            Object result = wanted != CANCELLATION
-                    ? wanted
-                    : new Failure(new TaskCancelledException(parts.name(), byShutdown, phase == Phase.COMMITTED));
-            if (cutOff(new Cutoff(phase, Outcome.CANCELLED, result, parts.now()), delivery)) {
+    /** Ends the task as its code or its stage did. Returns false if it has been aborted, and must {@link #stop}. */
+    boolean finish(@Nullable Object value, @Nullable Throwable thrown, Delivery delivery, long now) {
+        Outcome outcome = thrown == null ? Outcome.SUCCEEDED : Outcome.FAILED;
+        while (!expireIfDue(now)) { // a deadline holds even if the timer is late
+            State seen = state;
+            Throwable failure = thrown == null || seen.commits() == null ? thrown : AfterCommit.failure(this, thrown);
+            if (end(seen, outcome, value, failure, false, delivery, now)) {
                 return true;
             }
         }
         return false;
     }
 
-    /** Cuts the task off if it has waited too long or its deadline has passed, and returns whether it is cut off. */
+    /** Releases a task that was aborted on its thread, once its result is disposed of and its hooks have run. May block. */
+    void stop(@Nullable Object value, @Nullable Throwable thrown) {
+        Cancellation stopping = cancellation();
+        domain.lateResults.dispose(options, value);
+        if (thrown != null && !inline && !stopping.interruption.isEchoedBy(thrown)) {
+            domain.lateResults.logFailure(name(), thrown);
+        }
+        stopping.awaitHooks();
+        long now = domain.now();
+        Ending ending = requireNonNull(ending());
+        release(ending, inline ? Delivery.BY_CALLER : Delivery.ON_WORKER, now);
+        TaskReport report = ending.report();
+        if (report == null) {
+            terminate();
+        } else {
+            post(domain.callbacks.terminations, () -> {
+                report.reportStopped(thrown, now);
+                terminate();
+            });
+        }
+    }
+
+    // Being aborted.
+
+    /** Cancels the task, unless its outcome is decided. */
+    boolean cancel(boolean byShutdown, Delivery delivery) {
+        for (State seen = state; seen.ending() == null; seen = state) {
+            var cancelled = new TaskCancelledException(domain.name(), byShutdown, mayHaveStored(seen));
+            if (abort(seen, Outcome.CANCELLED, null, cancelled, delivery)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The same, with what its future is to be completed with. */
+    boolean cancelWith(@Nullable Object value, @Nullable Throwable failure) {
+        return abort(Outcome.CANCELLED, value, failure, Delivery.BY_CALLER);
+    }
+
+    /** Passes on the abort of a task that waits for this one. If they share a deadline, both time out. */
+    void cancelWithParent() {
+        if (!expireIfDue(domain.now())) {
+            cancel(false, Delivery.LATER);
+        }
+    }
+
+    /** Aborts the task if it has waited too long or its deadline has passed, and returns whether it is aborted. */
     boolean expireIfDue(long now) {
-        if (ticket.queueWaitEnd() <= now && ticket.undecidedPhase() == Phase.QUEUED) {
-            reject(Rejections.outwaited(parts.name(), ticket.maxQueueWait()), Delivery.LATER, null);
+        if (now - submittedAt >= maxQueueWait && isWaiting()) {
+            refuse(Outcome.REJECTED, Timeouts.outwaited(domain.name(), maxQueueWait), Delivery.LATER);
         }
         return timeOutIfDue(now);
     }
 
     boolean timeOutIfDue(long now) {
-        for (Phase phase = ticket.undecidedPhase();
-                phase != null && ticket.deadlineIn(phase) <= now;
-                phase = ticket.undecidedPhase()) {
-            var timeout = Timeouts.of(parts.name(), TaskName.of(options, origin()), ticket, phase, now);
-            cutOff(new Cutoff(phase, Outcome.TIMED_OUT, new Failure(timeout), now), Delivery.LATER);
+        State seen = state;
+        for (; seen.ending() == null && deadline(seen) <= now; seen = state) {
+            boolean started = seen.phase() == Phase.RUNNING;
+            abort(seen, Outcome.TIMED_OUT, null, Timeouts.of(this, started, mayHaveStored(seen), now), Delivery.LATER);
         }
-        return ticket.cutoff() != null;
+        return seen.isAborted();
     }
 
-    /** Rejects a task that was admitted, unless it has been taken or cut off. */
+    /** Rejects a task that is in the queue, unless a thread has taken it on. */
     void reject(Reason reason, @Nullable Throwable cause, Delivery delivery) {
-        var rejection = parts.rejection(reason, options.retainedBytes());
-        reject(cause == null ? rejection : rejection.initCause(cause), delivery, null);
+        Throwable rejection = domain.rejection(reason, options);
+        for (State seen = state; seen.ending() == null && !seen.isTaken(); seen = state) {
+            abort(seen, Outcome.REJECTED, null, cause == null ? rejection : withCause(rejection, cause), delivery);
+        }
     }
 
-    /** Does the same with this exception. The heir, if there is one, gets the task's place and bytes. */
-    void reject(Throwable rejection, Delivery delivery, @Nullable Ticket<Task<?>> heir) {
-        cutOff(new Cutoff(Phase.QUEUED, Outcome.REJECTED, new Failure(rejection), parts.now()), delivery, heir);
+    private static Throwable withCause(Throwable ours, Throwable cause) {
+        return ours.getCause() == null ? ours.initCause(cause) : ours;
     }
 
-    private boolean cutOff(Cutoff cutoff, Delivery delivery) {
-        return cutOff(cutoff, delivery, null);
+    /** Ends a task that is still waiting for a slot. */
+    void refuse(Outcome outcome, Throwable failure, Delivery delivery) {
+        abort(State.WAITING, outcome, null, failure, delivery);
     }
 
-    private boolean cutOff(Cutoff cutoff, Delivery delivery, @Nullable Ticket<Task<?>> heir) {
-        Heartbeat heartbeat = parts.heartbeat();
-        StackRoom.requireLittle(); // even the monitor below needs some
-        if (!ticket.cutOff(cutoff, heir)) {
+    private boolean abort(Outcome outcome, @Nullable Object value, @Nullable Throwable failure, Delivery delivery) {
+        for (State seen = state; seen.ending() == null; seen = state) {
+            if (abort(seen, outcome, value, failure, delivery)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean abort(
+            State seen, Outcome outcome, @Nullable Object value, @Nullable Throwable failure, Delivery delivery) {
+        return end(seen, outcome, value, failure, true, delivery, domain.now());
+    }
+
+    // The decision, and what follows it.
+
+    private boolean end(
+            State seen,
+            Outcome outcome,
+            @Nullable Object value,
+            @Nullable Throwable failure,
+            boolean aborted,
+            Delivery delivery,
+            long now) {
+        TaskReport report = domain.listeners.prepareReport(this, seen, outcome, failure, aborted, now);
+        var ending = new Ending(outcome, value, failure, aborted, now, report);
+        boolean keepsSlot = aborted && seen.isTaken();
+        DeadlineTimer deadlines = domain.deadlines;
+        if (seen.ending() != null
+                || !STATE.compareAndSet(this, seen, new State(seen.phase(), seen.commits(), ending))) {
             return false;
         }
         try {
-            settle(delivery, cutoff.time());
+            settle(ending, keepsSlot, delivery);
         } catch (Throwable e) {
-            // No call and no allocation: the stack or the heap is full.
-            announced = true;
-            synchronized (heartbeat) {
-                if (undone == 0) {
-                    nextAbandoned = heartbeat.abandoned;
-                    heartbeat.abandoned = this;
-                }
-                undone |= SETTLEMENT;
-            }
+            orphaned |= !keepsSlot;
+            error = e;
+            deadlines.errorNoted = true;
         }
         return true;
     }
 
-    // What follows the decision.
-
-    void settle(Delivery delivery, long now) {
-        boolean stopping = ticket.isStopping();
-        if (!settled) {
-            if (parts.ledger().settle(ticket, now)) {
-                parts.heartbeat().callWorkersLater();
-            }
-            if (!ticket.wasAdmitted()) {
-                return;
-            }
-            prepare(parts.listeners().prepareReport(parts.name(), ticket, result(), now));
-            if (stopping) {
-                cancellation().advance(now);
-            } else {
-                forgetCode();
-            }
-            parts.noteEnd(ticket, result());
-            settled = true;
+    private void settle(Ending ending, boolean keepsSlot, Delivery delivery) {
+        if (keepsSlot) {
+            domain.dispatcher.countAbort(this, ending.outcome());
+            cancellation().advance(ending.time());
+        } else {
+            release(ending, delivery, ending.time());
+            terminated = true;
         }
-        if (!stopping) {
-            terminate();
+        if (ending.aborted()) {
+            domain.noteAbort(this, ending);
         }
-        if (delivery == Delivery.ON_WORKER && (hasListeners() || hasCallbacks())) {
-            parts.workers().callOnWorker(now); // they may block
-        } else if (delivery == Delivery.ON_WORKER) {
-            parts.workers().callSuccessor(now);
-        } else if (ticket.cutoff() == null) {
-            parts.workers().call(now); // a reply has freed the slot
-        }
-        parts.notifier().deliver(this, delivery);
+        deliver(ending, delivery);
     }
 
-    private void forgetCode() {
+    private void release(Ending ending, Delivery delivery, long now) {
+        boolean madeReady = domain.dispatcher.release(this, ending.outcome(), now);
         code = null;
-        thread = null;
+        asyncCall = null;
+        THREAD.lazySet(this, null);
         if (cancellation != null) {
             cancellation = null;
         }
+        domain.fillSlots(madeReady, delivery, delivery == Delivery.ON_WORKER && runsForeignCode(ending), now);
     }
 
-    // What the timer does.
+    private boolean runsForeignCode(Ending ending) {
+        return ending.report() != null || (receiver != null && receiver.hasCallbacks());
+    }
 
-    /** Acts on a deadline or a reminder that is due. */
-    void onDue(long now) {
-        Cutoff cutoff = ticket.cutoff();
-        if (cutoff == null) {
-            expireIfDue(now);
-            return;
-        }
-        long reminder = ticket.dueAt();
-        if (reminder <= now) {
-            cancellation().advance(now);
-            cutoff.forgetReminder(reminder);
+    private void deliver(Ending ending, Delivery delivery) {
+        switch (delivery) {
+            case BY_SUBMITTER -> {}
+            case BY_CALLER -> publishOnCaller();
+            case ON_WORKER -> {
+                if (!runsForeignCode(ending)) {
+                    publish();
+                } else if (!domain.callbacks.tryOnWorker(this)) {
+                    deliver(ending, Delivery.LATER);
+                }
+            }
+            case AFTER_REPLY, LATER -> {
+                if (receiver == null && ending.report() == null) {
+                    publish();
+                } else {
+                    post(domain.callbacks.completions, this::publish);
+                    answer(); // a caller is free at the deadline even if all delivery threads are blocked
+                }
+            }
         }
     }
 
-    /** Takes a step that another thread left undone. */
-    void redo(int step) {
-        switch (step) {
-            case ENDING -> parts.lateReplies().post(this::endOffWorker); // it tells the listeners
-            case SETTLEMENT -> settle(Delivery.LATER, parts.now());
-            default -> cancel(CANCELLATION, false, Delivery.LATER); // its submitter got an error instead of the handle
+    /** Delivers the outcome on a thread that may be inside a task of its own. */
+    void publishOnCaller() {
+        if (runsForeignCode(requireNonNull(ending()))) {
+            Interruption.shield(this::publish);
+        } else {
+            publish();
         }
     }
 
-    // What the task's own code does.
-
-    boolean tryCommit() {
-        if (expireIfDue(parts.now())) {
-            return false;
+    /** Tells the listeners and the receiver. Any thread that knows the outcome may, and each is told once. */
+    void publish() {
+        Ending ending = requireNonNull(ending());
+        if (ending.report() != null) {
+            ending.report().reportCompletion();
         }
-        commitRequested = true;
-        if (!commitWaitingParents()) {
-            cancel(CANCELLATION, false, Delivery.LATER);
+        if (receiver == null) {
+            answer();
+        } else {
+            if (termination != null) {
+                receiver.beforeCallbacks(this::signalTermination);
+            }
+            receiver.receive(ending);
         }
-        // If the timer or a cancel has come first, both fail.
-        boolean unused = ticket.advance(Phase.TAKEN, Phase.COMMITTED) || ticket.advance(Phase.RUNNING, Phase.COMMITTED);
-        return ticket.cutoff() == null;
+        delivered = true;
+        leaveIfDone();
     }
 
-    /** Returns why a call of this task's must not start, or null if it may. A commit in peace may finish its work. */
+    private void terminate() {
+        terminated = true;
+        leaveIfDone();
+    }
+
+    /** Delivery and termination may come in either order. Each is noted before the other is read. */
+    private void leaveIfDone() {
+        signalTermination();
+        if (terminated && delivered) {
+            TaskQueue.remove(this);
+        }
+    }
+
+    /** The completion comes first, unless that would mean waiting for other tasks' callbacks. */
+    private void signalTermination() {
+        CompletableFuture<Void> awaited = termination;
+        if (awaited != null
+                && terminated
+                && !awaited.isDone()
+                && (isComplete() || domain.callbacks.completions.isSaturated())) {
+            domain.callbacks.terminations.post(() -> awaited.complete(null));
+        }
+    }
+
+    private boolean isComplete() {
+        return receiver == null ? answered : receiver.isDone();
+    }
+
+    CompletionStage<Void> termination() {
+        if (termination == null && TERMINATION.compareAndSet(this, null, new CompletableFuture<>())) {
+            if (terminated && isComplete()) {
+                requireNonNull(termination).complete(null);
+            } else if (receiver != null && ending() != null) { // it may be on its way, and have seen no request
+                receiver.beforeCallbacks(this::signalTermination);
+                signalTermination();
+            }
+        }
+        return requireNonNull(termination).minimalCompletionStage();
+    }
+
+    // A caller that waits.
+
+    private void answer() {
+        if (receiver == null) {
+            answered = true;
+            wakeCaller();
+        }
+    }
+
+    private void wakeCaller() {
+        Thread caller = parkedCaller;
+        if (caller != null) {
+            StackRoom.require();
+            LockSupport.unpark(caller);
+        }
+    }
+
+    /** Parks the caller until the task is settled or, if it is the caller's to run, ready. An interrupt cancels it. */
+    void awaitTurnOrOutcome() throws InterruptedException {
+        boolean interrupted = false;
+        while (!isCallersTurn()) {
+            parkedCaller = Thread.currentThread();
+            if (!isCallersTurn()) {
+                LockSupport.park(this);
+            }
+            parkedCaller = null;
+            if (!isCallersTurn() && Thread.interrupted()) {
+                if (cancel(false, Delivery.BY_CALLER)) {
+                    throw new InterruptedException("Interrupted during a call in domain '" + domain.name() + "'");
+                }
+                interrupted = true; // the outcome came first, and must not be lost
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isCallersTurn() {
+        return answered || (inline && state == State.READY);
+    }
+
+    // Errors.
+
+    /** Runs a step of this task on another thread. */
+    void post(CallbackExecutor executor, Runnable step) {
+        DeadlineTimer deadlines = domain.deadlines;
+        executor.post(() -> {
+            try {
+                step.run();
+            } catch (Throwable e) {
+                error = e;
+                deadlines.errorNoted = true;
+            }
+        });
+    }
+
+    /** Fails a task that a thread left half done, and takes the steps that it may have missed. For the timer. */
+    void recover(Throwable cause, long now) {
+        abort(Outcome.FAILED, null, cause, Delivery.LATER);
+        Ending ending = requireNonNull(ending());
+        if (orphaned) {
+            outsideCode = true;
+            release(ending, Delivery.LATER, now);
+        } else if (!released && isAbortedOnThread()) {
+            domain.dispatcher.countAbort(this, ending.outcome());
+            cancellation().restart(now);
+        }
+        if (released) {
+            terminate();
+        }
+        deliver(ending, Delivery.LATER);
+    }
+
+    // Commits.
+
+    /** Changes what the task's commits have earned, unless it is aborted. A task that has ended agrees to anything. */
+    boolean recordCommit(UnaryOperator<Commits> change) {
+        for (State seen = state; seen.ending() == null; seen = state) {
+            Commits changed = change.apply(seen.commits() == null ? Commits.WRITTEN : seen.commits());
+            if (changed.equals(seen.commits())
+                    || STATE.compareAndSet(this, seen, new State(seen.phase(), changed, null))) {
+                return true;
+            }
+        }
+        return !state.isAborted();
+    }
+
+    /** Ends the protection of one commit. */
+    void closeCommit() {
+        long now = domain.now();
+        for (State seen = state; seen.commits() != null; seen = state) {
+            if (seen.isAborted() && isStopDue(now)) {
+                return;
+            }
+            Commits closed = seen.commits().withOneClosed(submittedAt, timeout, seen.isAborted(), now);
+            if (STATE.compareAndSet(this, seen, new State(seen.phase(), closed, seen.ending()))) {
+                break;
+            }
+        }
+        domain.deadlines.watch(this); // it is due earlier now
+    }
+
+    /** Returns the tasks whose code is waiting for this one. */
+    List<Task<?>> waitingParents() {
+        return parent != null ? List.of(parent) : receiver != null ? receiver.waitingParents() : List.of();
+    }
+
+    /** Has a task that begins to wait for this one share in what it has committed. */
+    void shareCommitsWith(Task<?> waiter) {
+        Commits commits = state.commits();
+        if (commits != null) {
+            new CurrentTask(waiter).commit(commits.explicit() ? Commits::withExplicit : UnaryOperator.identity());
+        }
+        if (hasUnseenWork || asyncCall != null) {
+            waiter.noteUnseenWork();
+        }
+    }
+
+    void noteUnseenWork() {
+        hasUnseenWork = true;
+    }
+
+    private boolean mayHaveStored(State seen) {
+        return seen.commits() != null || hasUnseenWork;
+    }
+
+    // Stopping.
+
+    /** Returns when the hooks and the interrupt are due. A commit holds back those of a cancel. */
+    long stopTime() {
+        State seen = state;
+        Ending ending = seen.ending();
+        if (ending == null || !ending.aborted()) {
+            return Timer.NEVER;
+        }
+        if (seen.commits() == null || ending.outcome() != Outcome.CANCELLED) {
+            return ending.time();
+        }
+        long allowed = timeout == Durations.FOREVER ? domain.dispatcher.limits().timeoutNanos() : timeout;
+        return seen.commits().stopTime(ending.time(), deadline(seen), allowed);
+    }
+
+    boolean isStopDue(long now) {
+        State seen = state;
+        return seen.isAborted() && (seen.commits() == null || stopTime() <= Math.max(now, domain.now()));
+    }
+
+    /** Returns why a call of this task's must not start, or null if it may. A protected commit may finish its work. */
     @Nullable
     Exception reasonToStop() {
-        if (!expireIfDue(parts.now()) || !cancellation().isDue()) {
+        long now = domain.now();
+        if (!expireIfDue(now) || !isStopDue(now)) {
             return null;
         }
-        return result() instanceof Failure failure && failure.cause() instanceof TaskTimeoutException timeout
-                ? timeout
-                : new TaskCancelledException(parts.name(), false, commitRequested);
+        State seen = state;
+        return requireNonNull(seen.ending()).outcome() == Outcome.TIMED_OUT
+                ? Timeouts.of(this, true, mayHaveStored(seen), now)
+                : new TaskCancelledException(domain.name(), false, mayHaveStored(seen));
     }
 
     Registration onCancel(AutoCloseable hook) {
-        boolean ended = ticket.undecidedPhase() == null && ticket.cutoff() == null;
-        return ended ? () -> {} : cancellation().addHook(hook);
+        Ending ending = ending();
+        return ending != null && !ending.aborted() ? () -> {} : cancellation().addHook(hook);
     }
 
     Cancellation cancellation() {
@@ -441,83 +659,153 @@ sealed class Task<T extends @Nullable Object> extends ReportedHandle<T> permits 
         if (current != null) {
             return current;
         }
-        var made = new Cancellation(this, parts.cancellations());
-        return CANCELLATION_OF.compareAndSet(this, null, made) ? made : cancellation();
+        var made = new Cancellation(this);
+        return CANCELLATION.compareAndSet(this, null, made) ? made : cancellation();
     }
 
-    // Results that nobody wants.
-
-    @Override
-    public CompletableFuture<?> discardResult() {
-        Object value = ownResult;
-        boolean needsCare = value instanceof AutoCloseable || options.disposer().isPresent();
-        return ticket.outcome() == Outcome.SUCCEEDED && needsCare && claimResult()
-                ? parts.lateResults().disposeLater(options, value)
-                : LateResults.NOTHING_TO_DO;
+    @Nullable
+    Cancellation cancellationIfAny() {
+        return cancellation;
     }
 
-    void dispose(@Nullable Object value) {
-        parts.lateResults().dispose(options, value);
+    /** Notes that the code makes an inline call, or with null, that this has returned. */
+    void setInlineChild(@Nullable Task<?> child) {
+        inlineChild = child;
     }
 
-    private boolean claimResult() {
-        return RESULT_CLAIMS.getAndSet(this, 1) == 0;
+    @Nullable
+    Task<?> inlineChild() {
+        return inlineChild;
+    }
+
+    // What the timer does.
+
+    /** Returns when the timer must next look at the task. */
+    long dueAt() {
+        State seen = state;
+        if (seen.ending() != null) {
+            Cancellation current = cancellation;
+            return current == null || released || !seen.isAborted() ? Timer.NEVER : current.dueAt();
+        }
+        long deadline = timeout == Durations.FOREVER ? Timer.NEVER : deadline(seen);
+        return seen.phase() == Phase.WAITING && maxQueueWait < timeout ? submittedAt + maxQueueWait : deadline;
+    }
+
+    void onDue(long now) {
+        if (ending() == null) {
+            expireIfDue(now);
+        } else if (dueAt() <= now) {
+            cancellation().advance(now);
+        }
     }
 
     // What can be read.
 
-    Ticket<Task<?>> ticket() {
-        return ticket;
+    @SuppressWarnings("ReferenceEquality")
+    boolean isWaiting() {
+        return state == State.WAITING;
     }
 
-    /** Returns the code inside its propagators, until nothing of it will run. */
+    /** Returns whether a worker is still to come for the task, now or once it has a slot. */
+    boolean needsWorker() {
+        State seen = state;
+        return seen.ending() == null && !seen.isTaken() && thread == null;
+    }
+
+    boolean hadSlot() {
+        return state.phase() != Phase.WAITING;
+    }
+
+    boolean wasTaken() {
+        return state.isTaken();
+    }
+
+    boolean hasStarted() {
+        return state.phase() == Phase.RUNNING;
+    }
+
+    /** Returns whether the domain has turned the task down after all. */
+    boolean isRefused() {
+        Ending ending = ending();
+        return ending != null && ending.aborted() && !wasTaken() && released;
+    }
+
+    boolean isAbortedOnThread() {
+        State seen = state;
+        return seen.isAborted() && seen.isTaken();
+    }
+
     @Nullable
-    Callable<T> code() {
-        return code;
+    Ending ending() {
+        return state.ending();
     }
 
-    /** Returns the class that the code came from. */
-    Class<?> origin() {
-        return TaskName.origin(code);
+    long deadline() {
+        return deadline(state);
     }
 
-    String name() {
-        return TaskName.of(options, origin()).toString();
+    private long deadline(State seen) {
+        return seen.commits() == null ? submittedAt + timeout : seen.commits().deadline(submittedAt, timeout);
+    }
+
+    long submittedAt() {
+        return submittedAt;
+    }
+
+    long takenAt() {
+        return takenAt;
+    }
+
+    long timeout() {
+        return timeout;
     }
 
     long retainedBytes() {
         return options.retainedBytes();
     }
 
-    String domainName() {
-        return parts.name();
+    boolean isInline() {
+        return inline;
     }
 
-    final boolean isFromView() {
-        return this instanceof ViewTask.InDomain;
-    }
-
-    boolean belongsTo(Services services) {
-        return parts.belongsTo(services);
-    }
-
-    long now() {
-        return parts.now();
-    }
-
-    /** Returns the worker, for as long as the task holds it. */
+    /** Returns the task that this one shares its thread with, and runs inside. */
     @Nullable
-    Thread worker() {
-        return thread;
+    Task<?> enclosing() {
+        return inline ? parent : null;
     }
 
-    /** Returns the worker if it is in the task's own code. */
     @Nullable
-    Thread workerInCode() {
+    Receiver receiver() {
+        return receiver;
+    }
+
+    /** A view's callers would wait for ever on a task that was dropped from the queue. */
+    boolean mayBeDropped() {
+        return !(receiver instanceof ViewTask);
+    }
+
+    @Nullable
+    Callable<? extends T> code() {
+        return code;
+    }
+
+    @Nullable
+    AsyncCall<T> asyncCall() {
+        return asyncCall;
+    }
+
+    /** Returns whether the task has begun an asynchronous call, and has no thread any more. */
+    boolean awaitsReply() {
+        return asyncCall != null && thread == null && wasTaken();
+    }
+
+    /** Returns the thread, if it is in the task's own code. */
+    @Nullable
+    Thread threadInCode() {
         return outsideCode ? null : thread;
     }
 
-    /** Returns the thread that keeps this task in its slot: its worker, or that of a hook which the worker waits for. */
+    /** Returns the thread that keeps this task in its slot: its own, or that of a hook which its own waits for. */
     @Nullable
     Thread holder() {
         Cancellation current = cancellation;
@@ -525,27 +813,34 @@ sealed class Task<T extends @Nullable Object> extends ReportedHandle<T> permits 
         return hook == null ? thread : hook;
     }
 
-    @Override
-    @Nullable
-    Object result() {
-        Cutoff cutoff = ticket.cutoff();
-        return cutoff == null ? ownResult : cutoff.result();
-    }
-
-    @Override
-    boolean mayHaveCommitted() {
-        return commitRequested;
-    }
-
-    @Override
-    Notifier notifier() {
-        return parts.notifier();
-    }
-
-    @Override
-    void awaitBriefly() {
-        if (!isDone()) {
-            parts.workers().awaitBriefly(this);
+    /** Returns an object that stands for the task and keeps nothing alive. For its own thread. */
+    Object identity() {
+        if (identity == null) {
+            identity = new Object();
         }
+        return identity;
+    }
+
+    TaskName name() {
+        AsyncCall<T> call = asyncCall;
+        return TaskName.of(options, call != null ? call.origin : TaskName.origin(code));
+    }
+
+    Sample sample(long now) {
+        State seen = state;
+        Ending ending = seen.ending();
+        Share own = share;
+        return new Sample(
+                submittedAt,
+                timeout,
+                fullTimeout,
+                31 * group.hash() + key.hash(),
+                own == null ? 0 : own.tasks(),
+                ofQuietKey,
+                seen.isTaken(),
+                takenAt,
+                ending == null ? now : ending.time(),
+                seen.isAborted(),
+                ending != null && ending.outcome() == Outcome.SUCCEEDED);
     }
 }

@@ -30,8 +30,8 @@ final class TaskReport {
             for (int i = 0; i < listeners.size(); i++) {
                 listeners.get(i).onCompletion(completion);
             }
+            reportTerminationIfLast(COMPLETED, STOPPED);
         }
-        reportTerminationIfLast(COMPLETED, STOPPED);
     }
 
     void reportStopped(@Nullable Throwable lateFailure, long now) {

@@ -1,6 +1,5 @@
 package io.shenyu.executor.internal.engine;
 
-import io.shenyu.executor.internal.Lane;
 import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.Timer;
 import io.shenyu.executor.internal.Timer.Alarm;
@@ -15,16 +14,16 @@ final class ThrottledLog {
 
     private final String domain;
     private final Timer timer;
-    private final Lane lane;
+    private final CallbackExecutor logger;
     private final Alarm leftovers;
     private final Map<String, Kind> kinds = new ConcurrentHashMap<>();
 
-    ThrottledLog(String domain, Timer timer, Lane lane) {
+    ThrottledLog(String domain, Timer timer, CallbackExecutor logger) {
         this.domain = domain;
         this.timer = timer;
-        this.lane = lane;
+        this.logger = logger;
         Runnable logLeftovers = () -> logLeftovers(false);
-        this.leftovers = timer.newAlarm(() -> lane.post(logLeftovers));
+        this.leftovers = timer.newAlarm(() -> logger.post(logLeftovers));
     }
 
     /**
@@ -47,7 +46,7 @@ final class ThrottledLog {
 
     /** Logs on a thread that nothing waits for, since a logger may block. */
     void warnLater(String message) {
-        lane.post(() -> Log.warn(message));
+        logger.post(() -> Log.warn(message));
     }
 
     /** Logs the counts that no later event has come to carry. */

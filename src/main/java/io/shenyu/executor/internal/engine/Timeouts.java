@@ -1,38 +1,44 @@
 package io.shenyu.executor.internal.engine;
 
+import io.shenyu.executor.TaskRejectedException;
+import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.internal.Durations;
-import io.shenyu.executor.internal.admission.Ticket;
-import io.shenyu.executor.internal.admission.Ticket.Phase;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.function.Supplier;
 
-/** Makes the exceptions of tasks that time out. Most are never printed, so the words come later. */
+/** Makes the exceptions of tasks that run out of time. Most are never printed, so the words come later. */
 final class Timeouts {
     private Timeouts() {}
 
-    static boolean hasStarted(Phase phase) {
-        return phase != Phase.QUEUED && phase != Phase.TAKEN;
-    }
-
-    static TaskTimeoutException of(String domain, TaskName task, Ticket<?> ticket, Phase phase, long now) {
-        boolean started = hasStarted(phase);
-        long waitEnd = started ? ticket.takenAt() : now;
+    static TaskTimeoutException of(Task<?> task, boolean started, boolean committed, long now) {
+        long waitEnd = started ? task.takenAt() : now;
         var story = new Story(
-                task,
-                Duration.ofNanos(ticket.timeout()),
-                Duration.ofNanos(Math.max(0, waitEnd - ticket.submittedAt())),
+                task.name(),
+                Duration.ofNanos(task.timeout()),
+                Duration.ofNanos(Math.max(0, waitEnd - task.submittedAt())),
                 Math.max(0, now - waitEnd),
                 started,
-                phase == Phase.COMMITTED,
-                domain);
+                committed,
+                task.domain.name());
         return story.exception();
+    }
+
+    static TaskRejectedException outwaited(String domain, long maxQueueWait) {
+        return new TaskRejectedException(domain, Reason.TOO_LATE, new Outwaited(maxQueueWait));
     }
 
     /** For a task that was submitted with no time at all. */
     static TaskTimeoutException atOnce(String domain, TaskName task, Duration timeout) {
         return new Story(task, timeout, Duration.ZERO, 0, false, false, domain).exception();
+    }
+
+    private record Outwaited(long nanos) implements Supplier<String>, Serializable {
+        @Override
+        public String get() {
+            return "it got no slot within maxQueueWait, " + Durations.format(Duration.ofNanos(nanos));
+        }
     }
 
     private record Story(

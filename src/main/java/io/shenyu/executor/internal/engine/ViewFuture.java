@@ -1,6 +1,5 @@
 package io.shenyu.executor.internal.engine;
 
-import io.shenyu.executor.internal.engine.AttachedFuture.Failure;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
@@ -33,12 +32,12 @@ class ViewFuture<T extends @Nullable Object> extends FutureTask<T> {
         return code;
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // a result that is no Failure is a T
-    final void finish(@Nullable Object result) {
-        if (result instanceof Failure failure) {
-            setException(failure.cause());
+    @SuppressWarnings({"unchecked", "NullAway"}) // its code returned a T
+    final void finish(@Nullable Object value, @Nullable Throwable failure) {
+        if (failure != null) {
+            setException(failure);
         } else {
-            set((T) result);
+            set((T) value);
         }
     }
 

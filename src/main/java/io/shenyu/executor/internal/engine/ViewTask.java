@@ -1,13 +1,15 @@
 package io.shenyu.executor.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskRejectedException;
+import io.shenyu.executor.internal.Durations;
 import io.shenyu.executor.internal.Log;
-import io.shenyu.executor.internal.Naps;
 import io.shenyu.executor.internal.WrappedCode;
-import io.shenyu.executor.internal.engine.AttachedFuture.Failure;
+import io.shenyu.executor.internal.engine.Callbacks.Delivery;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
@@ -15,20 +17,24 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link DomainExecutorService} was asked to execute: a plain command, or one of its own futures. */
-final class ViewTask implements Callable<Boolean>, WrappedCode {
+/**
+ * What a {@link DomainExecutorService} was asked to execute: a plain command, or one of its own futures. It is both the
+ * code of the domain's task and its receiver, since a future's callback would cost more than the rest of a task.
+ */
+final class ViewTask implements Callable<Boolean>, WrappedCode, Receiver {
     private static final TaskOptions<Object> NO_DEADLINE =
             TaskOptions.defaults().withTimeout(ChronoUnit.FOREVER.getDuration());
 
-    /** How long a rejection waits for its submitter, in case that has failed and never comes. */
-    private static final long SUBMITTER_NANOS = 1_000_000_000;
-
     private static final AtomicIntegerFieldUpdater<ViewTask> CLAIMED =
             AtomicIntegerFieldUpdater.newUpdater(ViewTask.class, "claimed");
-    private static final AtomicIntegerFieldUpdater<ViewTask> ACCEPTED =
-            AtomicIntegerFieldUpdater.newUpdater(ViewTask.class, "accepted");
+    private static final AtomicIntegerFieldUpdater<ViewTask> HAND_OVER =
+            AtomicIntegerFieldUpdater.newUpdater(ViewTask.class, "handOver");
     private static final AtomicIntegerFieldUpdater<ViewTask> ENDED =
             AtomicIntegerFieldUpdater.newUpdater(ViewTask.class, "ended");
+
+    // The bits of the hand-over.
+    private static final int ACCEPTED = 1;
+    private static final int ENDED_BADLY = 2;
 
     private final DomainExecutorService view;
     private final Runnable command;
@@ -37,17 +43,18 @@ final class ViewTask implements Callable<Boolean>, WrappedCode {
     /** Starting, withdrawing and dropping race for this, so exactly one of them happens. */
     private volatile int claimed;
 
-    /** Whether it is too late for {@code execute} to throw. */
-    private volatile int accepted;
+    /** A rejection is the submitter's to throw if it comes before {@code execute} has accepted the task. */
+    private volatile int handOver;
 
     private volatile int ended;
 
-    /** Set before admission, which publishes it. A future that is cancelled earlier finds none. */
-    private @Nullable InDomain task;
+    /** Null until it has been admitted. */
+    private volatile @Nullable Task<Boolean> task;
 
     // Published by the task's completion or termination.
     private boolean ran;
-    private @Nullable Object result;
+    private @Nullable Object value;
+    private @Nullable Throwable failure;
 
     ViewTask(DomainExecutorService view, Runnable command) {
         this.view = view;
@@ -56,17 +63,41 @@ final class ViewTask implements Callable<Boolean>, WrappedCode {
     }
 
     /** Submits this task, or throws why it was refused. */
-    void submitTo(BoundedDomain domain) {
-        Handle<Boolean> handle = domain.entrance().submit(this, NO_DEADLINE, Entrance.Way.VIEW);
-        boolean refused = handle.isDone()
-                && !(handle instanceof InDomain own && own.ticket().outcome() != Outcome.REJECTED);
-        if (refused && handle.result() instanceof Failure refusal && (claim() || handle instanceof Refusal)) {
-            end();
-            throw refusal.cause() instanceof TaskRejectedException rejection
-                    ? rejection
-                    : new RejectedExecutionException(refusal.cause());
+    void submitTo(DefaultDomain domain) {
+        Task<?> caller = CurrentTask.get();
+        Throwable refusal = domain.refuseAtOnce(this, NO_DEADLINE, caller);
+        if (refusal == null) {
+            var own = new Task<Boolean>(domain, NO_DEADLINE, this, null, false, Durations.FOREVER);
+            refusal = domain.admit(own, this, false, caller);
+            if (refusal == null) {
+                refusal = accept(own);
+            }
         }
-        ACCEPTED.lazySet(this, 1);
+        if (refusal != null) {
+            end();
+            throw refusal instanceof TaskRejectedException rejection
+                    ? rejection
+                    : new RejectedExecutionException(refusal);
+        }
+    }
+
+    private @Nullable Throwable accept(Task<Boolean> admitted) {
+        task = admitted;
+        if (future != null && future.isCancelled()) {
+            onCancel(false); // that cancel found no task
+        }
+        if (mark(ACCEPTED) == ENDED_BADLY) {
+            Ending ending = requireNonNull(admitted.ending());
+            if (ending.outcome() == Outcome.REJECTED && claim()) {
+                return ending.failure();
+            }
+            endBadlyLater(admitted);
+        }
+        return null;
+    }
+
+    private int mark(int step) {
+        return HAND_OVER.getAndAccumulate(this, step, (before, bit) -> before | bit);
     }
 
     @Override
@@ -74,26 +105,27 @@ final class ViewTask implements Callable<Boolean>, WrappedCode {
         if (!claim()) {
             return false;
         }
-        if (view.isStopped()) {
-            stop(); // shutdownNow may have missed this task on its way from the queue
-        }
         ran = true;
         try {
             if (future == null) {
                 command.run();
             } else {
-                result = future.code().call();
+                value = future.code().call();
             }
             return true;
-        } catch (Throwable failure) {
-            result = new Failure(failure);
-            throw failure;
+        } catch (Throwable e) {
+            failure = e;
+            throw e;
         }
     }
 
     @Override
     public Object wrapped() {
         return future == null ? command : future.code();
+    }
+
+    boolean isOf(DomainExecutorService executor) {
+        return view.equals(executor);
     }
 
     /** Takes this task back and returns what was submitted, unless it has started. */
@@ -110,15 +142,16 @@ final class ViewTask implements Callable<Boolean>, WrappedCode {
 
     /** Follows the cancellation of its future. */
     void onCancel(boolean mayInterruptIfRunning) {
-        if (claim() || mayInterruptIfRunning) {
+        if (task != null && (claim() || mayInterruptIfRunning)) {
             stop();
         }
     }
 
     /** Frees this task's place in the queue or, if it is running, cancels it as the domain does. */
     void stop() {
-        if (task != null && task.ticket().wasAdmitted()) {
-            task.cancel();
+        Task<Boolean> own = task;
+        if (own != null) {
+            own.cancel(false, Delivery.BY_CALLER);
         }
     }
 
@@ -133,67 +166,59 @@ final class ViewTask implements Callable<Boolean>, WrappedCode {
         return CLAIMED.compareAndSet(this, 0, 1);
     }
 
-    private void endBadly(InDomain own, @Nullable Throwable failure) {
-        Outcome outcome = own.ticket().outcome();
-        if (outcome == Outcome.REJECTED) {
-            Naps.until(() -> accepted + claimed > 0, SUBMITTER_NANOS); // throwing it is better than logging it
+    @Override
+    public void receive(Ending ending) {
+        if (ending.outcome() == Outcome.SUCCEEDED) {
+            report(null);
+        } else if (mark(ENDED_BADLY) == ACCEPTED) {
+            endBadlyLater(requireNonNull(task));
         }
-        if (failure != null && claim()) {
-            drop(own.domainName(), failure);
-        } else if (future != null && failure instanceof TaskCancelledException cancelled && cancelled.byShutdown()) {
-            future.cancel(false);
-        }
-        if (outcome == Outcome.CANCELLED) {
-            // As in the JDK's pools, a task that shutdownNow interrupted still reports how it ended.
-            var unused = own.termination().thenRun(() -> report(own, result));
-        } else {
-            report(own, own.result());
-        }
+    }
+
+    @Override
+    public boolean isDone() {
+        return ended == 1 || (handOver & ENDED_BADLY) != 0;
+    }
+
+    @Override
+    public boolean hasCallbacks() {
+        return false;
+    }
+
+    /** It logs, and so may block. */
+    private void endBadlyLater(Task<Boolean> own) {
+        own.domain.callbacks.completions.post(() -> {
+            Ending ending = requireNonNull(own.ending());
+            Throwable reason = requireNonNull(ending.failure());
+            if (claim()) {
+                drop(own.domain.name(), reason);
+            } else if (future != null && reason instanceof TaskCancelledException cancelled && cancelled.byShutdown()) {
+                future.cancel(false);
+            }
+            if (ending.outcome() == Outcome.CANCELLED) {
+                // As in the JDK's pools, a task that shutdownNow interrupted still reports how it ended.
+                var unused = own.termination().thenRun(() -> report(failure));
+            } else {
+                report(reason);
+            }
+        });
     }
 
     private void drop(String domain, Throwable reason) {
         Log.warn("Domain '" + domain + "' dropped a task of its ExecutorService, which never ran", reason);
         if (future != null && !(reason instanceof TaskCancelledException)) {
-            future.finish(new Failure(reason));
+            future.finish(null, reason);
         } else if (command instanceof Future<?> other) {
             other.cancel(false);
         }
     }
 
-    private void report(InDomain own, @Nullable Object ending) {
+    private void report(@Nullable Throwable thrown) {
         if (ran && future != null) {
-            future.finish(ending);
-        } else if (ran && ending instanceof Failure failure) {
-            Log.warn("A task executed in domain '" + own.domainName() + "' failed", failure.cause());
+            future.finish(value, thrown);
+        } else if (ran && thrown != null) {
+            Log.warn("A task executed in domain '" + requireNonNull(task).domain.name() + "' failed", thrown);
         }
         end();
-    }
-
-    /** The domain's half. It reports to the view directly, since a callback would cost more than the rest of a task. */
-    static final class InDomain extends Task<Boolean> {
-        private final ViewTask owner;
-
-        InDomain(DomainParts parts, ViewTask owner, @Nullable Task<?> maker, long timeout, long now) {
-            super(parts, NO_DEADLINE, maker, timeout, now);
-            this.owner = owner;
-            owner.task = this;
-        }
-
-        /** Returns the task behind this one, if it is that view's. */
-        @Nullable
-        ViewTask ownerIn(DomainExecutorService view) {
-            return view.equals(owner.view) ? owner : null;
-        }
-
-        @Override
-        void onPublished() {
-            if (ticket().outcome() == Outcome.SUCCEEDED) {
-                owner.report(this, owner.result);
-            } else { // it logs, and so may block
-                notifier()
-                        .runLater(() ->
-                                owner.endBadly(this, result() instanceof Failure failure ? failure.cause() : null));
-            }
-        }
     }
 }

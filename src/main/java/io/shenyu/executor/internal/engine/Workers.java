@@ -1,22 +1,31 @@
 package io.shenyu.executor.internal.engine;
 
-import io.shenyu.executor.TaskRejectedException.Reason;
-import io.shenyu.executor.internal.Lane;
-import io.shenyu.executor.internal.admission.Ledger;
-import io.shenyu.executor.internal.admission.Ticket;
+import static java.util.Objects.requireNonNull;
+
+import io.shenyu.executor.internal.OwnedThread;
+import io.shenyu.executor.internal.engine.Callbacks.Delivery;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** How a domain's tasks get their threads. */
-abstract sealed class Workers permits ChainedWorkers, SourcedWorkers, CallerWorkers {
-    final Ledger<Task<?>> ledger;
-    private final Deadlines deadlines;
-    private final Services services;
+/** How a domain's ready tasks get their threads, and what such a thread does with one. */
+abstract sealed class Workers permits OnDemandWorkers, SourcedWorkers, CallerWorkers {
+    final DefaultDomain domain;
 
-    Workers(Needs needs) {
-        this.ledger = needs.ledger;
-        this.deadlines = needs.deadlines;
-        this.services = needs.services;
+    Workers(DefaultDomain domain) {
+        this.domain = domain;
+    }
+
+    /**
+     * Starts as many workers as are missing. Whoever may have made a task ready must call this.
+     *
+     * @param hasStack whether the caller is a thread of ours between jobs, and so known to have its whole stack
+     */
+    abstract void signal(long now, boolean hasStack);
+
+    /** For a worker that has freed a slot. One that goes on to the next task by itself need signal nobody. */
+    void signalSuccessor(long now) {
+        signal(now, true);
     }
 
     /** Returns a task's code, with whatever must be known of the submitting thread to start its worker. */
@@ -24,88 +33,63 @@ abstract sealed class Workers permits ChainedWorkers, SourcedWorkers, CallerWork
         return code;
     }
 
-    /** Lets a task into the domain, or returns why not. */
-    <T extends @Nullable Object> @Nullable Reason admit(Task<T> task, Callable<T> code, boolean fromTask) {
-        return task.admit(code, fromTask);
-    }
-
-    /** Calls as many workers as are missing. Whoever may have let a task start must call this. */
-    final void call(long now) {
-        call(now, false);
-    }
-
-    /** The same for a worker between tasks, which is known to have its whole stack. */
-    final void callOnWorker(long now) {
-        call(now, true);
-    }
-
-    abstract void call(long now, boolean onWorker);
-
-    /** For a worker that has freed a slot. One that goes on to the next task by itself need call nobody. */
-    void callSuccessor(long now) {
-        callOnWorker(now);
-    }
-
-    /** Gives the next task a slot and returns it, or returns null if none can start. */
-    final @Nullable Task<?> next() {
-        while (true) {
-            int visits = ledger.visits();
-            Ticket<Task<?>> ticket = ledger.next();
-            if (ticket == null) {
-                return null;
-            }
-            Task<?> task = ticket.task();
-            if (task != null && ticket.cutoff() == null) {
-                if (ledger.visits() != visits) {
-                    deadlines.watch(ticket); // a scan may have missed it on its way from the queue
-                }
-                return task;
-            }
-            ledger.vacate(ticket);
-        }
-    }
-
-    /** Runs the last steps of a task that its worker has left. They may block. */
-    void finishOffWorker(Lane lane, Runnable steps) {
-        lane.post(steps);
-    }
-
-    // What a worker does.
-
-    /** Notes that a worker which was called is here. */
-    void arrive(Worker worker) {}
-
-    /** Returns a task that has been given a slot for this worker, or null if the worker is to leave. */
-    @Nullable
-    Task<?> nextFor(boolean ranATask) {
-        return null;
-    }
-
-    void leave(boolean ranATask) {
-        if (!ranATask) {
-            callSuccessor(now()); // it was too late for its task
-        }
-    }
+    /** Lets a moment pass for a caller that is about to wait for the task, where that is likely to beat parking. */
+    void awaitBriefly(Task<?> task, BooleanSupplier done) {}
 
     void noteDuration(long nanos) {}
 
-    /** Lets a moment pass for a caller that is about to wait for the task, where that is likely to beat parking. */
-    void awaitBriefly(Task<?> task) {}
+    // These two are for the test kit.
 
-    @SuppressWarnings("ReferenceEquality")
-    final boolean belongTo(Services executor) {
-        return services == executor;
+    /** Sees each task that has been admitted, before it can start. */
+    void onAdmitted(Task<?> task) {}
+
+    /** Is called by a thread that may have left work to delivery threads. */
+    void awaitCallbacks() {}
+
+    /** Runs a task that this thread has claimed. Returns false if it was too late for that. */
+    final boolean run(Task<?> task) {
+        DeadlineTimer deadlines = domain.deadlines;
+        boolean begun = false;
+        try {
+            long now = domain.now();
+            Callable<?> code = task.code();
+            begun = task.begin(now);
+            if (!begun) {
+                domain.dispatcher.dispatch(null);
+                return false;
+            }
+            CurrentTask.OF_THREAD.set(task);
+            signal(now, true); // first, since the code may block
+            Object value = null;
+            Throwable thrown = null;
+            try {
+                value = requireNonNull(code).call();
+            } catch (Throwable e) {
+                thrown = e;
+            }
+            CurrentTask.OF_THREAD.set(this);
+            now = domain.now();
+            noteDuration(now - task.takenAt());
+            AsyncCall<?> call = task.asyncCall();
+            if (call == null || !call.leaveWorker(thrown, now)) {
+                end(task, value, thrown, now);
+            }
+        } catch (Throwable e) {
+            task.orphaned |= begun;
+            task.error = e;
+            deadlines.errorNoted = true;
+            task.leaveCode();
+        }
+        OwnedThread.resetCurrent();
+        return true;
     }
 
-    final long now() {
-        return services.timer().now();
-    }
-
-    /** What a domain gives its workers. */
-    record Needs(Ledger<Task<?>> ledger, Deadlines deadlines, Heartbeat heartbeat, Services services) {}
-
-    /** Makes the workers of one domain. */
-    interface Factory {
-        Workers create(Needs needs);
+    /** Ends a task on its worker. */
+    static void end(Task<?> task, @Nullable Object value, @Nullable Throwable thrown, long now) {
+        OwnedThread.resetCurrent();
+        if (!task.finish(value, thrown, Delivery.ON_WORKER, now)) {
+            task.leaveCode();
+            task.stop(value, thrown);
+        }
     }
 }

@@ -1,7 +1,4 @@
-/**
- * Connects each domain's ledger to threads, time and foreign code. {@link io.shenyu.executor.internal.engine.Engine} is
- * the only way in. Not API.
- */
+/** The executor itself. Start at {@code Dispatcher} and {@code Task}. Not API: anything here may change in any release. */
 @NullMarked
 package io.shenyu.executor.internal.engine;
 

@@ -5,6 +5,7 @@ import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.internal.Quoted;
 import io.shenyu.executor.internal.engine.Engine;
+import io.shenyu.executor.internal.engine.UnknownDomainException;
 import io.shenyu.executor.reactor.BlockingTaskMono;
 import io.shenyu.executor.spring.configuration.InvalidSettingException;
 import java.lang.reflect.Method;
@@ -52,7 +53,7 @@ final class MethodTask {
             String name = annotated.annotation().value();
             try {
                 known = executor.get().domain(name);
-            } catch (Engine.UnknownDomainException e) {
+            } catch (UnknownDomainException e) {
                 throw InvalidSettingException.unknownDomain(
                         annotated.subject() + " names the domain " + Quoted.text(name) + ", which is unknown.",
                         name,

@@ -7,6 +7,7 @@ import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.engine.Engine;
+import io.shenyu.executor.internal.engine.NoVirtualThreadsException;
 import io.shenyu.executor.testing.ExecutorTestKit;
 import java.time.Duration;
 import java.util.Collections;
@@ -101,7 +102,7 @@ public final class ExecutorFactory {
             }
             var engine = (Engine) (kit == null ? builder.build() : kit.executor());
             return new Product(engine, new LiveSettings(setup, engine, configured), kit);
-        } catch (Engine.NoVirtualThreadsException e) {
+        } catch (NoVirtualThreadsException e) {
             throw new InvalidSettingException(
                     "The blocking task executor cannot start: " + e.getMessage() + ".",
                     "Give it what it needs, or set " + PREFIX + ".fallback to platform.",

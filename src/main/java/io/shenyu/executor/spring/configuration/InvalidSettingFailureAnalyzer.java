@@ -4,7 +4,7 @@ import static io.shenyu.executor.spring.configuration.BlockingTaskProperties.PRE
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.internal.Quoted;
-import io.shenyu.executor.internal.engine.Engine;
+import io.shenyu.executor.internal.engine.UnknownDomainException;
 import io.shenyu.executor.spring.BlockingPlugins;
 import io.shenyu.executor.testing.ExecutorTestKit;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public final class InvalidSettingFailureAnalyzer extends AbstractFailureAnalyzer
     @Override
     protected @Nullable FailureAnalysis analyze(Throwable rootFailure, Throwable same) {
         InvalidSettingException invalid = findCause(rootFailure, InvalidSettingException.class);
-        Engine.UnknownDomainException unknown = findCause(rootFailure, Engine.UnknownDomainException.class);
+        UnknownDomainException unknown = findCause(rootFailure, UnknownDomainException.class);
         if (invalid == null && unknown != null) {
             invalid = InvalidSettingException.unknownDomain(
                     "The domain " + Quoted.text(unknown.name()) + " is unknown.", unknown.name(), unknown.choices());

@@ -1,0 +1,112 @@
+package io.shenyu.executor.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.shenyu.executor.internal.Log;
+import io.shenyu.executor.internal.engine.Callbacks.Delivery;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The code of a task that lasts until the stage which it returns has ended. The worker and the reply race, and the second
+ * of them ends the task. It is its own callback, because a great many may be in flight.
+ */
+final class AsyncCall<T extends @Nullable Object>
+        implements Callable<T>, BiFunction<T, @Nullable Throwable, @Nullable Void> {
+    @SuppressWarnings("rawtypes")
+    private static final AtomicIntegerFieldUpdater<AsyncCall> ARRIVED =
+            AtomicIntegerFieldUpdater.newUpdater(AsyncCall.class, "arrived");
+
+    /** Names the task, so that its code can be let go, with all that it holds, while the reply is awaited. */
+    final Class<?> origin;
+
+    private final Task<T> task;
+    private @Nullable Callable<? extends CompletionStage<? extends T>> start;
+
+    /** Whether there is a stage to wait for. Only the worker uses this. */
+    private boolean listening;
+
+    /** How many of the two have come. It publishes the reply. */
+    private volatile int arrived;
+
+    /** The value or the failure. One field, since there may be a great many calls. */
+    private @Nullable Object reply;
+
+    private boolean failed;
+
+    AsyncCall(Task<T> task, Callable<? extends CompletionStage<? extends T>> start) {
+        this.task = task;
+        this.start = start;
+        this.origin = TaskName.origin(start);
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // the task's result is the reply
+    public T call() throws Exception {
+        var code = requireNonNull(start);
+        start = null;
+        task.noteUnseenWork();
+        if (task.ending() != null) {
+            return null; // whoever aborted it may have said that nothing was stored
+        }
+        var stage = requireNonNull(code.call(), "An asynchronous task must return a stage, but returned null");
+        var unused = stage.handle(this);
+        listening = true;
+        return null;
+    }
+
+    /** Lets the worker go, and returns true, if there is a stage. If that has ended already, so does the task. */
+    boolean leaveWorker(@Nullable Throwable fromPropagator, long now) {
+        if (!listening) {
+            return false;
+        }
+        if (fromPropagator != null) {
+            Log.warn(
+                    "A ContextPropagator in domain '" + task.domain.name() + "' failed after its call had started",
+                    fromPropagator);
+        }
+        task.leaveThread();
+        if (ARRIVED.incrementAndGet(this) == 2) {
+            Workers.end(task, value(), failure(), now);
+        }
+        return true;
+    }
+
+    /** Takes the reply, on what may be an event loop or the thread of another request. */
+    @Override
+    public @Nullable Void apply(T value, @Nullable Throwable failure) {
+        DeadlineTimer deadlines = task.domain.deadlines;
+        try {
+            failed = failure != null;
+            reply = failure == null ? value : AttachedFuture.unwrap(failure);
+            if (ARRIVED.incrementAndGet(this) == 2) {
+                if (!task.finish(value, failure(), Delivery.AFTER_REPLY, task.domain.now())) {
+                    task.post(task.domain.callbacks.background, this::stopLate);
+                }
+                task.domain.workers.awaitCallbacks();
+            }
+        } catch (Throwable e) {
+            task.orphaned = true;
+            task.error = e;
+            deadlines.errorNoted = true;
+        }
+        return null;
+    }
+
+    private @Nullable Object value() {
+        return failed ? null : reply;
+    }
+
+    private @Nullable Throwable failure() {
+        return failed ? (Throwable) reply : null;
+    }
+
+    private void stopLate() {
+        task.orphaned = true; // in advance, since an error would come to the task without it
+        task.stop(value(), failure());
+        task.domain.workers.signal(task.domain.now(), true);
+    }
+}

@@ -1,0 +1,100 @@
+package io.shenyu.executor.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.TaskTimeoutException;
+import io.shenyu.executor.internal.engine.Callbacks.Delivery;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a task on its caller, and leaves the thread as it was found. */
+final class InlineCall {
+    private InlineCall() {}
+
+    /**
+     * Waits for the task's slot, runs its code, and returns or throws its outcome.
+     *
+     * @param outer what {@link CurrentTask#OF_THREAD} holds
+     */
+    static <T extends @Nullable Object> T run(Task<T> task, Callable<T> code, @Nullable Object outer) throws Exception {
+        Task<?> enclosing = task.enclosing();
+        DeadlineTimer deadlines = task.domain.deadlines;
+        boolean begun = false;
+        Throwable thrown = null;
+        try {
+            if (enclosing != null) {
+                enclosing.setInlineChild(task);
+                if (enclosing.isStopDue(0)) { // read afterwards, so that its cancellation sees the child or is seen
+                    task.cancelWithParent();
+                }
+            }
+            begun = begin(task);
+            if (begun) {
+                T value = null;
+                CurrentTask.OF_THREAD.set(task);
+                try {
+                    value = code.call();
+                } catch (Throwable e) {
+                    thrown = e;
+                }
+                CurrentTask.OF_THREAD.set(outer);
+                if (task.finish(value, thrown, Delivery.BY_CALLER, task.domain.now())) {
+                    thrown = null;
+                } else {
+                    stop(task, value, thrown);
+                }
+            }
+        } catch (Error e) {
+            task.orphaned |= begun;
+            task.error = e;
+            deadlines.errorNoted = true;
+            throw e;
+        } finally {
+            if (enclosing != null) {
+                leave(enclosing);
+            }
+        }
+        return outcome(task, thrown);
+    }
+
+    private static boolean begin(Task<?> task) throws InterruptedException {
+        boolean waits = !task.isCallersTurn();
+        if (waits) {
+            task.awaitTurnOrOutcome();
+        }
+        if (task.begin(waits ? task.domain.now() : task.submittedAt())) {
+            return true;
+        }
+        task.awaitTurnOrOutcome();
+        task.publishOnCaller();
+        return false;
+    }
+
+    private static void stop(Task<?> task, @Nullable Object value, @Nullable Throwable thrown) {
+        task.leaveCode();
+        Interruption.shield(() -> {
+            task.publish();
+            task.stop(value, thrown);
+        });
+    }
+
+    /** The call may have swallowed or cleared an interrupt that was meant for the enclosing task too. */
+    private static void leave(Task<?> enclosing) {
+        enclosing.setInlineChild(null);
+        Cancellation cancellation = enclosing.cancellationIfAny();
+        if (cancellation != null) {
+            cancellation.interruption.sendAgainIfDue();
+        }
+    }
+
+    private static <T extends @Nullable Object> T outcome(Task<T> task, @Nullable Throwable lateFailure)
+            throws Exception {
+        Ending ending = requireNonNull(task.ending());
+        Throwable ours = ending.failure();
+        if (lateFailure != null && (ours instanceof TaskTimeoutException || ours instanceof TaskCancelledException)) {
+            ours.initCause(lateFailure);
+        }
+        return ending.get();
+    }
+}
