@@ -87,10 +87,9 @@ final class Dispatcher implements Load {
         Object key = task.options.key().orElse(null);
         if (key != null) {
             Object group = task.options.group().orElse(null);
-            task.group = Key.of(group != null ? group : key);
-            task.key = group != null ? Key.of(key) : Key.NONE;
+            task.keys = group != null ? new Key.Path(Key.of(group), Key.of(key)) : new Key.Path(Key.of(key), Key.NONE);
         } else if (!task.mayBeDropped()) {
-            task.group = Key.VIEWS;
+            task.keys = Key.Path.VIEWS;
         }
     }
 
@@ -101,7 +100,7 @@ final class Dispatcher implements Load {
         if (budget.maxQueueWaitNanos() < task.timeout() && task.mayBeDropped()) {
             task.maxQueueWait = budget.maxQueueWaitNanos();
         }
-        if (task.group.isUsers() && fairQueue == null) {
+        if (task.keys.group().isUsers() && fairQueue == null) {
             FAIR_QUEUE.compareAndSet(this, null, new FairQueue(this, tasks, dispatchLater));
         }
         FairQueue keys = fairQueue;

@@ -97,10 +97,11 @@ public final class Engine implements BlockingTaskExecutor {
                 }
             }
         }
-        // The same holds for the lambdas of a fan-out, and for the JDK's classes that explain a timeout.
+        // The same holds for the lambdas of a fan-out, and for the JDK's classes behind keys and a timeout's message.
         var timeout = Timeouts.atOnce("", new TaskName("", false), Duration.ZERO);
         String unusedText =
                 timeout.getMessage() + Log.frames(List.of(Thread.currentThread().getStackTrace()));
+        Share unusedShare = new Share().of(Key.Path.NONE);
         var unused = all(List.of(firstSuccess(List.of(TaskFuture.<Object>refused(timeout)))));
     }
 

@@ -71,7 +71,7 @@ final class FairQueue {
         if (tasks.added() - judgedUpTo > BATCH) {
             AtomicIntegerArray counts = requireNonNull(
                     backlog.updateAndGet(known -> known != null ? known : new AtomicIntegerArray(STRIPES)));
-            int stripe = Math.floorMod(31 * task.group.hash() + task.key.hash(), STRIPES);
+            int stripe = Math.floorMod(task.keys.hash(), STRIPES);
             if (counts.get(stripe) > dispatcher.capacity()) {
                 return false;
             }
@@ -155,7 +155,7 @@ final class FairQueue {
         }
         Share share;
         try {
-            share = domain.child(task.group).child(task.key);
+            share = domain.of(task.keys);
         } catch (Throwable fromEquals) {
             task.refuse(Outcome.FAILED, fromEquals, delivery);
             return;
@@ -230,9 +230,9 @@ final class FairQueue {
         }
         Share share;
         try {
-            share = domain.child(task.group).child(task.key);
+            share = domain.of(task.keys);
         } catch (RuntimeException fromEquals) {
-            share = domain.child(Key.NONE).child(Key.NONE);
+            share = domain.of(Key.Path.NONE);
         }
         if (task.hadSlot()) {
             activate(task, share);

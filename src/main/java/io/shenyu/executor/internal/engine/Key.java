@@ -53,4 +53,14 @@ record Key(Object value, int hash, boolean registered) implements Comparable<Key
     private String text() {
         return value instanceof String || value instanceof Long || value instanceof UUID ? value.toString() : "";
     }
+
+    /** A task's group, and its key within that. */
+    record Path(Key group, Key key) {
+        static final Path NONE = new Path(Key.NONE, Key.NONE);
+        static final Path VIEWS = new Path(Key.VIEWS, Key.NONE);
+
+        int hash() {
+            return 31 * group.hash + key.hash;
+        }
+    }
 }

@@ -32,8 +32,7 @@ abstract class QueueEntry {
     volatile boolean released;
 
     // For the fair queue's writer. The submitter sets the keys.
-    Key group = Key.NONE;
-    Key key = Key.NONE;
+    Key.Path keys = Key.Path.NONE;
     boolean seen;
 
     @Nullable

@@ -63,8 +63,12 @@ final class Share {
         byWeight = hasTasks ? Collections.emptyNavigableSet() : new TreeSet<>(BY_WEIGHT);
     }
 
-    /** Returns the child with this key, or a new one that is not kept until it holds something. Runs the key's code. */
-    Share child(Key childKey) {
+    /** Returns a key's share, or a new one that is not kept until it holds something. Runs the keys' code. */
+    Share of(Key.Path keys) {
+        return child(keys.group()).child(keys.key());
+    }
+
+    private Share child(Key childKey) {
         Share child = children.get(childKey);
         return child != null ? child : new Share(this, childKey.register(), childrenMade++);
     }

@@ -81,9 +81,6 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     private final long submittedAt;
     private final long timeout;
 
-    /** The timeout before a parent used up part of it. */
-    private final float fullTimeout;
-
     private volatile State state = State.WAITING;
 
     /** Published by the change of state that follows it. */
@@ -142,11 +139,9 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
         this.submittedAt = domain.now();
         if (parent == null || parent.timeout == Durations.FOREVER) {
             this.timeout = timeout;
-            this.fullTimeout = (float) timeout;
         } else {
             long parentsNow = parent.domain.sharesClockWith(domain) ? submittedAt : parent.domain.now();
             this.timeout = Math.min(timeout, Math.max(1, parent.deadline() - parentsNow));
-            this.fullTimeout = Math.max((float) this.timeout, Math.min((float) timeout, parent.fullTimeout));
         }
         if (inline) {
             THREAD.lazySet(this, Thread.currentThread());
@@ -826,6 +821,11 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
         return TaskName.of(options, call != null ? call.origin : TaskName.origin(code));
     }
 
+    /** Returns the timeout before a parent used up part of it. */
+    private long fullTimeout() {
+        return parent == null ? timeout : Math.max(timeout, Math.min(domain.timeoutOf(options), parent.fullTimeout()));
+    }
+
     Sample sample(long now) {
         State seen = state;
         Ending ending = seen.ending();
@@ -833,8 +833,8 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
         return new Sample(
                 submittedAt,
                 timeout,
-                fullTimeout,
-                31 * group.hash() + key.hash(),
+                fullTimeout(),
+                keys.hash(),
                 own == null ? 0 : own.tasks(),
                 ofQuietKey,
                 seen.isTaken(),

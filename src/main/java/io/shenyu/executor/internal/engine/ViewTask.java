@@ -103,6 +103,7 @@ final class ViewTask implements Callable<Boolean>, WrappedCode, Receiver {
     @Override
     public Boolean call() throws Exception {
         if (!claim()) {
+            requireNonNull(CurrentTask.get()).cancel(false, Delivery.BY_CALLER); // the claimant is about to
             return false;
         }
         ran = true;

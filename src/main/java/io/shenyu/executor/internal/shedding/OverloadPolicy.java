@@ -53,7 +53,7 @@ final class OverloadPolicy {
 
     /** Forgets all that it has seen, and supposes that this task's timeout prevails. */
     void restart(Sample task, Load load, long now) {
-        fullTimeout = task.fullTimeout();
+        fullTimeout = (double) task.fullTimeout();
         timeout = task.timeout();
         arrivals.restart(load.submitted(), task.submittedAt(), now);
         times.restart(fullTimeout * SAME_TIMEOUT * SAME_TIMEOUT);

@@ -11,7 +11,7 @@ package io.shenyu.executor.internal.shedding;
 public record Sample(
         long submittedAt,
         long timeout,
-        float fullTimeout,
+        long fullTimeout,
         int keyHash,
         int keyTasks,
         boolean ofQuietKey,
