@@ -102,15 +102,19 @@ class ArchitectureTest {
 
     /** A lock that queues its waiters may wake a virtual thread that has no carrier, and leave the others behind it. */
     @Test
-    void theCoreNeitherYieldsNorTakesALockThatQueues() {
+    void theCoreTakesNoLockThatQueues() {
         noClasses()
                 .that()
                 .resideInAnyPackage(ROOT, ROOT + ".internal", ROOT + ".internal.shedding", ROOT + ".internal.engine")
                 .should()
-                .callMethod(Thread.class, "yield")
-                .orShould()
                 .dependOnClassesThat(assignableTo(Lock.class).or(belongToAnyOf(StampedLock.class, Semaphore.class)))
                 .check(BaseClasses.IMPORTED);
+    }
+
+    /** On busy cores a yield costs a whole round of the scheduler. */
+    @Test
+    void onlyAConvoyOfInlineCallsYields() {
+        noClasses().that().doNotHaveSimpleName("InlineCall").should().callMethod(Thread.class, "yield").check(BaseClasses.IMPORTED);
     }
 
     @ParameterizedTest

@@ -228,7 +228,7 @@ final class DefaultDomain implements Domain {
             if (!isOpenTo(caller)) { // read afterwards, so that a shutdown sees the task or this sees the shutdown
                 task.reject(Reason.CLOSED, null, Delivery.BY_SUBMITTER);
             }
-            boolean madeReady = dispatcher.dispatch(task);
+            boolean madeReady = (task.isWaiting() || dispatcher.hasKeys()) && dispatcher.dispatch(task);
             deadlines.keepSweeping(now); // again, in case the sweep found the domain idle and stopped
             deadlines.watch(task);
             workers.onAdmitted(task);

@@ -113,7 +113,7 @@ final class Dispatcher implements Load {
         task.accepted = true;
         boolean added = false;
         try {
-            added = tasks.add(task, departuresSeen + budget.maxConcurrency() + budget.maxPendingTasks());
+            added = (task.isInline() && addWithSlot(task)) || tasks.add(task, departuresSeen + budget.maxConcurrency() + budget.maxPendingTasks());
             for (long before = -1, now; !added && (now = departures()) != before; before = now) {
                 added = tasks.add(task, now + capacity());
             }
@@ -125,10 +125,29 @@ final class Dispatcher implements Load {
         return added ? null : Reason.QUEUE_FULL;
     }
 
+    /** The short way for a caller, while the domain has slots for all of its tasks. */
+    private boolean addWithSlot(Task<?> call) {
+        int slots = limits.maxConcurrency();
+        if (!counters.takeSlot(slots)) {
+            return false;
+        }
+        boolean added = false;
+        try {
+            call.setReadyBeforeAdmission(true);
+            added = tasks.add(call, counters.departed() + slots);
+        } finally {
+            if (!added) {
+                counters.returnSlot();
+                call.setReadyBeforeAdmission(false);
+            }
+        }
+        return added;
+    }
+
     /** Lets in a call whose thread already holds a slot here. */
     void admitNested(Task<?> call) {
         call.nested = true;
-        call.grantSlot();
+        call.setReadyBeforeAdmission(true);
         nestedCalls.add(call, Long.MAX_VALUE);
     }
 
@@ -292,7 +311,7 @@ final class Dispatcher implements Load {
         }
         Task<?> heir = task.hadSlot() && !task.slotReturned && !task.nested ? passSlotOn(task) : null;
         task.released = true;
-        refundBytes(task);
+        refundBytes(task); // again, in case the fair queue has just charged it
         FairQueue keys = fairQueue;
         if (keys != null && !task.nested) {
             keys.remove(task);
@@ -305,8 +324,8 @@ final class Dispatcher implements Load {
 
     /** A full domain hands the slot straight on, so that its count of slots stays as it is. */
     private @Nullable Task<?> passSlotOn(Task<?> task) {
-        Task<?> heir = waiting.first();
-        if (heir == null || fairQueue != null || counters.slots() > limits.maxConcurrency() || !heir.grantSlot()) {
+        Task<?> heir = counters.slots() == limits.maxConcurrency() ? waiting.first() : null;
+        if (heir == null || fairQueue != null || !heir.grantSlot()) {
             heir = null;
             counters.returnSlot();
         }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a task on its caller, and leaves the thread as it was found. */
 final class InlineCall {
+    private static final long QUICK_NANOS = 16_000;
+
     private InlineCall() {}
 
     /**
@@ -39,8 +41,10 @@ final class InlineCall {
                     thrown = e;
                 }
                 CurrentTask.OF_THREAD.set(outer);
-                if (task.finish(value, thrown, Delivery.BY_CALLER, task.domain.now())) {
+                long now = task.domain.now();
+                if (task.finish(value, thrown, Delivery.BY_CALLER, now)) {
                     thrown = null;
+                    breakConvoy(task, now);
                 } else {
                     stop(task, value, thrown);
                 }
@@ -69,6 +73,17 @@ final class InlineCall {
         task.awaitTurnOrOutcome();
         task.publishOnCaller();
         return false;
+    }
+
+    /**
+     * Callers of quick code queue only because those with the slots have lost their cores. If each came straight back
+     * to the queue, that would last for ever, at one change of thread for each call.
+     */
+    @SuppressWarnings("ThreadPriorityCheck")
+    private static void breakConvoy(Task<?> task, long now) {
+        if (task.takenAt() != task.submittedAt() && now - task.takenAt() < QUICK_NANOS && task.domain.dispatcher.isAnyPending()) {
+            Thread.yield();
+        }
     }
 
     private static void stop(Task<?> task, @Nullable Object value, @Nullable Throwable thrown) {

@@ -81,7 +81,7 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     private final long submittedAt;
     private final long timeout;
 
-    private volatile State state = State.WAITING;
+    private volatile State state;
 
     /** Published by the change of state that follows it. */
     private long takenAt;
@@ -143,6 +143,7 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
             long parentsNow = parent.domain.sharesClockWith(domain) ? submittedAt : parent.domain.now();
             this.timeout = Math.min(timeout, Math.max(1, parent.deadline() - parentsNow));
         }
+        STATE.lazySet(this, State.WAITING);
         if (inline) {
             THREAD.lazySet(this, Thread.currentThread());
         }
@@ -155,6 +156,11 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     }
 
     // Getting a slot and a thread.
+
+    /** For the submitter, while no other thread knows of the task. */
+    void setReadyBeforeAdmission(boolean ready) {
+        STATE.lazySet(this, ready ? State.READY : State.WAITING);
+    }
 
     boolean grantSlot() {
         if (!STATE.compareAndSet(this, State.WAITING, State.READY)) {

@@ -3,6 +3,7 @@ package io.shenyu.executor.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class TaskQueue {
     private static final int CELLS = 64;
+
+    /** Hints move in such steps, since each write takes their cache line from the other cores. */
+    private static final int STRIDE = 4;
+
     private static final Object REMOVED = new Object();
     private static final AtomicReferenceFieldUpdater<Segment, @Nullable Segment> NEXT =
             AtomicReferenceFieldUpdater.newUpdater(Segment.class, Segment.class, "next");
@@ -25,12 +30,11 @@ final class TaskQueue {
     /** Only the timer moves this. */
     private volatile Segment head = new Segment(0);
 
-    /** May lag behind. */
-    private volatile Segment tail = head;
+    private final Hint tail = new Hint(head);
 
     /** Adds a task, unless as many as the limit have been added already. */
     boolean add(Task<?> task, long limit) {
-        for (Segment segment = tail; ; tail = segment = segment.extend()) {
+        for (Segment segment = tail.get(); ; segment = tail.moveTo(segment.extend())) {
             for (int cell = segment.firstFree(); cell < CELLS; cell++) {
                 if (segment.start + cell >= limit) {
                     return false;
@@ -38,7 +42,9 @@ final class TaskQueue {
                 task.position = segment.start + cell;
                 task.segment = segment;
                 if (segment.compareAndSet(cell, null, task)) {
-                    segment.filled = cell + 1;
+                    if (cell % STRIDE == STRIDE - 1) {
+                        segment.filled = cell + 1;
+                    }
                     return true;
                 }
             }
@@ -56,9 +62,9 @@ final class TaskQueue {
 
     /** Returns how many tasks have ever been added. */
     long added() {
-        Segment last = tail;
+        Segment last = tail.get();
         for (Segment next = last.next; next != null; next = last.next) {
-            last = next;
+            last = tail.moveTo(next);
         }
         return last.start + last.firstFree();
     }
@@ -109,7 +115,7 @@ final class TaskQueue {
         private final Predicate<Task<?>> test;
 
         // Threads may race for these. Any value that they once had stays a valid place to start from.
-        private volatile Segment segment = head;
+        private final Hint segment = new Hint(head);
         private final AtomicLong position = new AtomicLong();
 
         Cursor(Predicate<Task<?>> test) {
@@ -118,12 +124,12 @@ final class TaskQueue {
 
         @Nullable
         Task<?> first() {
-            long from = position.get();
-            for (Segment current = segment; ; segment = current) {
+            for (Segment current = segment.get(); ; current = segment.moveTo(current)) {
+                long from = position.get();
                 for (long at = Math.max(from, current.start); at < current.start + CELLS; at++) {
                     Object cell = current.get((int) (at - current.start));
                     if (cell == null || (cell != REMOVED && test.test((Task<?>) cell))) {
-                        if (at != from) {
+                        if (at - from >= STRIDE) {
                             position.lazySet(at);
                         }
                         return (Task<?>) cell;
@@ -143,7 +149,7 @@ final class TaskQueue {
                 return 0;
             }
             int count = 1;
-            for (Segment current = segment; current != null; current = current.next) {
+            for (Segment current = segment.get(); current != null; current = current.next) {
                 for (long at = Math.max(first.position + 1, current.start); at < current.start + CELLS; at++) {
                     Object cell = count < limit ? current.get((int) (at - current.start)) : null;
                     if (cell == null || (cell instanceof Task<?> task && task.isWaiting())) {
@@ -153,6 +159,25 @@ final class TaskQueue {
                 }
             }
             return count;
+        }
+    }
+
+    /** A segment to start from, which only moves forward. */
+    private static final class Hint {
+        private final AtomicReference<Segment> segment;
+
+        Hint(Segment first) {
+            segment = new AtomicReference<>(first);
+        }
+
+        Segment get() {
+            return requireNonNull(segment.get());
+        }
+
+        /** Returns that segment or a later one. A thread that has lost its core for a while could never catch up on foot. */
+        Segment moveTo(Segment next) {
+            Segment known = get();
+            return known.start < next.start && segment.compareAndSet(known, next) ? next : get();
         }
     }
 
