@@ -819,6 +819,9 @@
               <parameter>
                 <excludes>
                   <exclude>io.shenyu.executor.internal</exclude>
+                  <!-- New methods of interfaces. The changelog has their upgrade step. -->
+                  <exclude>io.shenyu.executor.Domain#callInline(java.util.concurrent.Callable,io.shenyu.executor.TaskOptions)</exclude>
+                  <exclude>io.shenyu.executor.TaskContext#cancel()</exclude>
                   <!-- No API either, and it cannot be loaded without that package. -->
                   <exclude>io.shenyu.executor.spring.http.ExchangeCancelledException</exclude>
                 </excludes>

@@ -15,6 +15,11 @@ final class KeyExamples {
         return report;
     }
 
+    TaskOptions<Object> grouped(String application, String method) {
+        var options = TaskOptions.defaults().withKey(application, method);
+        return options;
+    }
+
     BlockingTaskExecutor limited() {
         var executor = BlockingTaskExecutor.builder()
                 .domain("reports", domain -> domain.maxConcurrencyPerKey(4).maxQueueWait(Duration.ofMillis(200)))
