@@ -2,19 +2,24 @@ package io.shenyu.executor.contract;
 
 import static io.shenyu.executor.TaskRejectedException.Reason.QUEUE_FULL;
 import static io.shenyu.executor.contract.Outcomes.await;
+import static io.shenyu.executor.contract.Outcomes.awaitTermination;
 import static io.shenyu.executor.contract.Outcomes.cancellationOf;
+import static io.shenyu.executor.contract.Outcomes.eventually;
 import static io.shenyu.executor.contract.Outcomes.rejectionOf;
+import static io.shenyu.executor.contract.Outcomes.resultOf;
 import static io.shenyu.executor.contract.Outcomes.staysIncomplete;
 import static io.shenyu.executor.contract.Outcomes.timeoutOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shenyu.executor.DomainStats;
 import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.TaskRejectedException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -146,5 +151,65 @@ class CancellationIT extends Contract {
             stuck.forEach(Held::finish);
             assertThat(ran).hasValue(0);
         });
+    }
+
+    @Test
+    void aTasksContextCancelsItFromAnyThreadAsItsHandleDoes() {
+        var domain = domain(2, 0);
+        var hooked = new CompletableFuture<Thread>();
+        var other =
+                held().onCancel(() -> hooked.complete(Thread.currentThread())).startIn(domain);
+        var rest = held();
+        var own = domain.submit(() -> {
+            TaskContext.current().cancel();
+            return rest.call();
+        });
+
+        other.context().cancel();
+        other.context().cancel();
+
+        assertThat(List.of(cancellationOf(other.handle()), cancellationOf(own)))
+                .noneMatch(TaskCancelledException::byShutdown);
+        await(other.interrupted());
+        await(rest.interrupted());
+        assertThat(await(hooked)).isNotSameAs(Thread.currentThread());
+        assertThat(domain.stats().cancelled()).isEqualTo(2);
+    }
+
+    @Test
+    void theContextOfAFinishedTaskCancelsNothingNotEvenItsThreadsNextTask() {
+        var domain = domain(1, 0);
+        var finished = held().startIn(domain);
+        finished.finish();
+        var next = held().startIn(domain);
+
+        finished.context().cancel();
+
+        staysIncomplete(next.interrupted());
+        assertThat(resultOf(finished.handle())).isEqualTo("done");
+        assertThat(domain.stats().cancelled()).isZero();
+    }
+
+    @Test
+    void theContextCancelsAnAsynchronousCallAndAViewsTask() {
+        var domain = domain(2, 0);
+        var reply = new CompletableFuture<Object>();
+        var context = new CompletableFuture<TaskContext>();
+        var call = domain.submitAsync(() -> {
+            TaskContext.current().onCancel(() -> reply.cancel(false));
+            context.complete(TaskContext.current());
+            return reply;
+        });
+        var inView = held();
+        Future<?> future = domain.newExecutorService().submit(inView);
+        await(inView.started());
+
+        await(context).cancel();
+        inView.context().cancel();
+
+        cancellationOf(call);
+        awaitTermination(call);
+        await(inView.interrupted());
+        eventually(() -> assertThat(future).isDone());
     }
 }

@@ -44,6 +44,11 @@ class ErrorsIT extends Contract {
         runInChildJvm(SMALL_STACK, CancelChain.class);
     }
 
+    @Test
+    void anOverflowInAnInlineCallPasses() throws Exception {
+        runInChildJvm(SMALL_STACK, InlineRecursion.class);
+    }
+
     @ParameterizedTest
     @EnumSource
     void anExceptionWhoseMessageThrowsPasses(UnprintableFailure.Observer observer) throws Exception {

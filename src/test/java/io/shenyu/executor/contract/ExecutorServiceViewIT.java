@@ -21,7 +21,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
@@ -204,6 +206,22 @@ class ExecutorServiceViewIT extends Contract {
         running.release();
         await(shutdown);
         assertThat(view.isTerminated()).isTrue();
+    }
+
+    @Test
+    void aFutureThatIsCancelledAsItsTaskStartsCountsAsNoSuccess() {
+        var domain = domain(1, 1);
+        var view = domain.newExecutorService();
+        var runs = new AtomicInteger();
+        for (int i = 0; i < 5_000; i++) {
+            Future<?> future = view.submit(runs::incrementAndGet);
+            CancelRace.dawdle();
+            future.cancel(false);
+            while (domain.stats().active() > 0) {
+                LockSupport.parkNanos(1);
+            }
+        }
+        assertThat(domain.stats().succeeded()).isEqualTo(runs.get());
     }
 
     private ExecutorService viewUnder(ContextPropagator propagator) {

@@ -3,6 +3,7 @@ package io.shenyu.executor.contract;
 import static io.shenyu.executor.contract.Outcomes.await;
 import static io.shenyu.executor.contract.Outcomes.failureOf;
 import static io.shenyu.executor.contract.Outcomes.resultOf;
+import static java.time.Duration.ofNanos;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,6 +21,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clause 10, The future. */
 class FutureIT extends Contract {
@@ -122,6 +127,57 @@ class FutureIT extends Contract {
         task.finish();
         assertThat(resultOf(task.handle())).isEqualTo("done");
         assertThat(await(executor.shutdown())).isNotNull();
+    }
+
+    @Test
+    void aStageThatIsAddedAfterAJoinSeesTheValueAtOnce() {
+        var domain = domain(1, 0);
+        for (int i = 0; i < 3_000; i++) {
+            var future = domain.submit(() -> "value").completion().toCompletableFuture();
+            var unused = future.whenComplete((value, failure) -> {});
+
+            future.join();
+
+            assertThat(future.thenApply(value -> value).getNow("ABSENT")).isEqualTo("value");
+        }
+    }
+
+    @Test
+    void aCancelThatIsAimedAtTheDeadlineLeavesTheFutureDone() {
+        var domain = domain(1, 1_000);
+        held().startIn(domain);
+        for (int i = 0; i < 1_000; i++) {
+            long aim = System.nanoTime() + 200_000 + 200L * i;
+            var task = domain.submit(() -> "never", within(ofNanos(200_000)));
+            var unused = task.completion().whenComplete((value, failure) -> {});
+            while (System.nanoTime() - aim < 0) {
+                Thread.onSpinWait();
+            }
+
+            task.cancel();
+
+            assertThat(task.completion().toCompletableFuture().isDone())
+                    .as("done in round %d", i)
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void whoeverCancelsAHandleRunsItsCallbacksAsWithAnyFuture() {
+        var task = held().startIn(domain(1, 0)).handle();
+        var callback = task.completion().handle((result, failure) -> Thread.currentThread());
+
+        task.cancel();
+
+        assertThat(callback).isCompletedWithValue(Thread.currentThread());
+    }
+
+    /** A JAR that was shaded has lost its classes for Java 21, as this one does by the option. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @EnabledForJreRange(min = JRE.JAVA_21, disabledReason = "a future has no state()")
+    void theNewerMethodsOfAFutureAgreeWithTheOlder(boolean multiRelease) throws Exception {
+        runInChildJvm(List.of("-Djdk.util.jar.enableMultiRelease=" + multiRelease), FutureStates.class);
     }
 
     /** Applies an action to a running task's future, checks that the task was cancelled, and returns the future. */

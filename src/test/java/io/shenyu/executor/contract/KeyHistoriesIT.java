@@ -1,5 +1,6 @@
 package io.shenyu.executor.contract;
 
+import static io.shenyu.executor.TaskRejectedException.Reason.QUEUE_FULL;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -80,15 +81,14 @@ class KeyHistoriesIT extends SteppedContract {
         settle();
 
         List<Call> evicted = waiting.stream().filter(Call::isDone).toList();
-        assertThat(reasons(evicted)).doesNotContainNull();
         assertThat(sameKey(evicted, newcomer)).as("evicted by their own key").isEmpty();
         assertThat(newcomer.isDone() && !evicted.isEmpty())
                 .as("evicted in vain")
                 .isFalse();
+        assertThat(reasons(evicted)).hasSizeLessThanOrEqualTo(1).isSubsetOf(QUEUE_FULL);
+        evicted.forEach(
+                call -> assertThat(sameKey(waiting, call)).hasSize(longestQueue).endsWith(call));
         if (maxBytes == Long.MAX_VALUE) {
-            assertThat(evicted).hasSizeLessThanOrEqualTo(1);
-            evicted.forEach(call ->
-                    assertThat(sameKey(waiting, call)).hasSize(longestQueue).endsWith(call));
             assertThat(newcomer.isDone()
                             && longestQueue > sameKey(waiting, newcomer).size() + 1)
                     .as("rejected although another key has more")

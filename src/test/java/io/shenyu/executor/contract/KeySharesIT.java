@@ -253,6 +253,34 @@ class KeySharesIT extends SteppedContract {
                 .hasMessageContaining("Busiest keys: 'flood' (0 active, 6 pending)");
     }
 
+    @Test
+    void queuedTasksCountTowardsTheirKeysShareOfTheBytes() {
+        open(1, 1_000, settings -> settings.maxRetainedBytes(1_600));
+
+        IntStream.range(0, 200).forEach(i -> retain("hog", 10));
+
+        assertThat(domain.stats().retainedBytes()).isEqualTo(1_200);
+        assertThat(retain("quiet", 100).isWaiting()).isTrue();
+    }
+
+    @Test
+    void aKeysOnlyTaskMayHaveTheWholeBudget() {
+        open(1, 0, settings -> settings.maxRetainedBytes(100));
+
+        assertThat(retain("a", 100).hasStarted()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hog", NO_KEY})
+    void nobodyIsEvictedForBytes(String hog) {
+        open(1, 20, settings -> settings.maxRetainedBytes(100));
+        List<Call> heavy = IntStream.range(0, 7).mapToObj(i -> retain(hog, 10)).toList();
+
+        assertThat(reasons(List.of(retain("new", 31)))).containsOnly(MEMORY_LIMIT);
+
+        assertThat(reasons(heavy)).containsOnlyNulls();
+    }
+
     private Call submit(String key) {
         return submit(key, 1).get(0);
     }

@@ -69,7 +69,8 @@ class KeysIT extends Contract {
                 assertThat(failureOf(domain.submit(EMPTY, keyed("quiet").withRetainedBytes(10))))
                         .isNull();
                 assertThat(domain.stats().pending()).isLessThanOrEqualTo(8);
-                assertBalanced(domain);
+                // Under contention, a keyed task may be counted just after its submit has returned.
+                assertBalanced(domain.stats(), i + 1, Submissions.to(domain).atMost());
             }
         } finally {
             flooding.set(false);
@@ -241,6 +242,20 @@ class KeysIT extends Contract {
         assertLoad(domain, 1, 0);
         eventually(
                 () -> assertThat(Jvm.liveHeapBytes() - before).as("bytes left").isLessThan(4_000_000));
+    }
+
+    @Test
+    void anEvictedTasksCallbacksDoNotRunOnWhoeverTookItsPlace() {
+        var domain = domain(1, 2);
+        held().startIn(domain);
+        domain.submit(EMPTY, keyed("flood"));
+        var callback =
+                domain.submit(EMPTY, keyed("flood")).completion().handle((result, failure) -> Thread.currentThread());
+
+        domain.submit(EMPTY, keyed("quiet"));
+
+        eventually(() -> assertThat(callback).isDone());
+        assertThat(await(callback).getName()).startsWith(OwnedThreads.DELIVERY);
     }
 
     private static void fillAndCancel(Domain domain, int firstKey) {

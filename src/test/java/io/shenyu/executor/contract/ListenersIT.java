@@ -21,6 +21,7 @@ import io.shenyu.executor.TaskListener;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
@@ -194,6 +195,28 @@ class ListenersIT extends Contract {
                     .as("room for a task, its exception and the choice of its thread alone")
                     .isLessThan(Math.min(before + 16, 384));
         });
+    }
+
+    @Test
+    void theEventOfACancelComesOnTheThreadOfTheCallbacksAndAheadOfThem() {
+        var executor = executor(1, 1);
+        var steps = new CopyOnWriteArrayList<List<Object>>();
+        executor.addListener(new TaskListener() {
+            @Override
+            public void onCompletion(TaskEvent event) {
+                steps.add(List.of("listener", Thread.currentThread()));
+            }
+        });
+        var task = stubborn().startIn(executor.domain("db"));
+        var unused = task.handle()
+                .completion()
+                .whenComplete((result, failure) -> steps.add(List.of("callback", Thread.currentThread())));
+
+        task.handle().cancel();
+
+        eventually(() -> assertThat(steps).hasSize(2));
+        assertThat(steps).map(step -> step.get(0)).containsExactly("listener", "callback");
+        assertThat(steps.get(0).get(1)).isSameAs(steps.get(1).get(1));
     }
 
     private static TaskEvent only(TaskEvent.Outcome outcome, List<TaskEvent> events) {

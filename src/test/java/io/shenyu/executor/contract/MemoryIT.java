@@ -58,6 +58,20 @@ class MemoryIT extends Contract {
         assertThat(Jvm.liveHeapBytes() - empty).as("bytes left").isLessThan(4L * MILLION);
     }
 
+    @Test
+    void memoryStaysFlatOverAMillionInlineCallsBesideOneThatStays() throws Exception {
+        var domain = domain(2, 0);
+        held().startIn(domain);
+        long before = Jvm.liveHeapBytes();
+
+        for (int i = 0; i < 500_000; i++) {
+            domain.callInline(() -> domain.callInline(() -> "nested"));
+        }
+
+        eventually(
+                () -> assertThat(Jvm.liveHeapBytes() - before).as("bytes left").isLessThan(4_000_000));
+    }
+
     /** Submits tasks with deadlines in order and out of order, and cancels every other pair. */
     private static void churn(Domain domain, int tasks) {
         var options = List.of(within(NEVER), within(NEVER.dividedBy(2)));

@@ -74,8 +74,7 @@ final class Oracle {
         assertThat(holders).allMatch(task -> task.holds && task.outcome() == null, "holds its slot");
         assertThat(waiting)
                 .as("waiting beside %d free slots and %s", free, holders)
-                .noneMatch(task -> free > 0
-                        && (task.key == null || task.sameKey(holders) < (slotsPerKey > 0 ? slotsPerKey : 3 * free)));
+                .noneMatch(task -> task.mayStartBeside(holders, free));
         assertStatistics(holders, waiting);
     }
 
@@ -126,7 +125,9 @@ final class Oracle {
     final class Task {
         final TaskOptions<Task> options;
         final boolean holds;
+        /** The group, if the task has one. */
         private final Object key;
+
         private final int firstResizeInForce = lastFinishedResize;
         private final AtomicInteger starts = new AtomicInteger();
         private final AtomicInteger deliveries = new AtomicInteger();
@@ -139,7 +140,7 @@ final class Oracle {
         private Task(TaskOptions<Object> options, boolean holds) {
             this.options = options.withDisposer(value -> value.disposals.incrementAndGet());
             this.holds = holds;
-            this.key = options.key().orElse(null);
+            this.key = options.group().or(options::key).orElse(null);
         }
 
         /** Whichever running task got its slot last did so since this one was submitted, under a limit of that time. */
@@ -192,6 +193,22 @@ final class Oracle {
                 ended(failure instanceof ExecutionException ? failure.getCause() : failure);
             }
             return outcome;
+        }
+
+        /** A key may grow while it holds less than three times what is free: in the domain, or in its group's part. */
+        private boolean mayStartBeside(List<Task> holders, int free) {
+            if (key == null) {
+                return free > 0;
+            }
+            long held = sameKey(holders);
+            long room = 0;
+            while (room < free && held + room < (slotsPerKey > 0 ? slotsPerKey : 3 * (free - room))) {
+                room++;
+            }
+            List<Task> twins = holders.stream()
+                    .filter(task -> task.options.key().equals(options.key()))
+                    .toList();
+            return options.group().isEmpty() ? room > 0 : sameKey(twins) < 3 * room;
         }
 
         private long sameKey(List<Task> some) {

@@ -49,7 +49,8 @@ final class RandomClient {
             switch (random.nextInt(16)) {
                 case 0, 1, 2, 3 -> receive(submit(), List::of);
                 case 4, 5 -> receive(submitAsync(), List::of);
-                case 6, 7, 8 -> call();
+                case 6 -> call(false);
+                case 7, 8 -> call(true);
                 case 9 -> submitToView();
                 case 10 -> receive(TaskHandle.all(children()), values -> values);
                 case 11 -> receive(TaskHandle.firstSuccess(children()), List::of);
@@ -62,7 +63,7 @@ final class RandomClient {
     private TaskHandle<Oracle.Task> submit() {
         boolean holds = random.nextInt(12) == 0;
         var task = newTask(random.nextBoolean(), holds);
-        return watched(task, domain.submit(body(task), task.options));
+        return watched(task, domain.submit(body(task, true), task.options));
     }
 
     private TaskHandle<Oracle.Task> submitAsync() {
@@ -83,20 +84,22 @@ final class RandomClient {
     }
 
     /** Always with a short timeout, since tasks that hold their slots to the end of the round may have them all. */
-    private void call() {
+    private void call(boolean inline) {
         var task = newTask(true, false);
         try {
-            domain.call(body(task), task.options).delivered();
+            (inline ? domain.callInline(body(task, true), task.options) : domain.call(body(task, true), task.options))
+                    .delivered();
             task.ended(null);
         } catch (Exception e) {
             task.ended(e);
         }
+        oracle.check(!Thread.interrupted(), "a caller was left interrupted");
     }
 
     /** Only a task that holds its slot is cancelled: a future that is cancelled as its task ends hides the outcome. */
     private void submitToView() {
         var task = oracle.newTask(TaskOptions.defaults(), random.nextInt(4) == 0);
-        Callable<Oracle.Task> body = body(task);
+        Callable<Oracle.Task> body = body(task, false);
         Future<?> future;
         try {
             future = view.submit(body);
@@ -127,12 +130,16 @@ final class RandomClient {
         if (hurried) {
             options = options.withTimeout(ofNanos(random.nextInt(-100_000, 4_000_000)));
         }
-        int key = random.nextInt(6);
-        return oracle.newTask(key < 2 ? options : options.withKey("key" + key / 2 * key), holds);
+        switch (random.nextInt(6)) {
+            case 0, 1 -> options = options.withKey("tenant" + random.nextInt(3));
+            case 2, 3 -> options = options.withKey("group" + random.nextInt(2), random.nextInt(3));
+            default -> {}
+        }
+        return oracle.newTask(options, holds);
     }
 
-    private Callable<Oracle.Task> body(Oracle.Task task) {
-        int kind = random.nextInt(6);
+    private Callable<Oracle.Task> body(Oracle.Task task, boolean mayCancelItself) {
+        int kind = random.nextInt(mayCancelItself ? 7 : 6);
         long nanos = random.nextInt(500_000);
         return () -> {
             task.enter();
@@ -166,6 +173,7 @@ final class RandomClient {
                 new CompletableFuture<>()
                         .completeOnTimeout("ignores interrupts", nanos, NANOSECONDS)
                         .join();
+            case 6 -> TaskContext.current().cancel();
             default -> {}
         }
     }

@@ -6,11 +6,13 @@ import static io.shenyu.executor.contract.Outcomes.awaitTermination;
 import static io.shenyu.executor.contract.Outcomes.eventually;
 import static io.shenyu.executor.contract.Outcomes.inBackground;
 import static io.shenyu.executor.contract.Outcomes.rejectionOf;
+import static io.shenyu.executor.contract.Outcomes.resultOf;
 import static io.shenyu.executor.contract.Outcomes.staysIncomplete;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shenyu.executor.Domain;
 import java.util.ArrayDeque;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -92,5 +94,40 @@ class ResizeIT extends Contract {
 
         tasks.forEach(Held::finish);
         assertThat(domain.stats().succeeded()).isEqualTo(100);
+    }
+
+    @Test
+    void aTaskThatIsSubmittedAfterShrinkingWaits() {
+        var domain = domain(1, 1);
+        held().startIn(domain);
+        var started = new AtomicInteger();
+        for (int i = 0; i < 5_000; i++) {
+            domain.resize(2, 1);
+            resultOf(domain.submit(() -> "leaves a worker looking for more"));
+
+            domain.resize(1, 1);
+            var task = domain.submit(started::incrementAndGet);
+            CancelRace.dawdle();
+
+            task.cancel();
+            awaitTermination(task);
+        }
+        assertThat(started).hasValue(0);
+    }
+
+    @Test
+    void aTaskThatWasCountedAsActiveKeepsItsSlotWhenTheDomainShrinks() {
+        var domain = domain(1, 1);
+        held().startIn(domain);
+        for (int i = 0; i < 200; i++) {
+            domain.resize(2, 1);
+            var task = held().submitTo(domain);
+            assertLoad(domain, 2, 0);
+
+            domain.resize(1, 1);
+
+            assertLoad(domain, 2, 0);
+            task.awaitStart().finish();
+        }
     }
 }

@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -316,6 +317,26 @@ class ShutdownIT extends Contract {
                     .isZero();
         } finally {
             process.destroyForcibly();
+        }
+    }
+
+    @Test
+    void whenCancelsRaceTheShutdownEachTaskIsCountedAndDisposedOfOnce() {
+        for (int round = 0; round < 5; round++) {
+            var executor = build(builder().shutdownGracePeriod(Duration.ZERO).domain("db", limits(50, 0)));
+            var disposed = new ConcurrentLinkedQueue<>();
+            var tasks = Stream.generate(() -> stubborn().startIn(executor.domain("db"), disposingTo(disposed)))
+                    .limit(50)
+                    .toList();
+
+            var cancelling =
+                    inBackground(() -> tasks.forEach(task -> task.handle().cancel()));
+            var unused = executor.shutdown();
+            await(cancelling);
+
+            tasks.forEach(Held::finish);
+            assertThat(executor.domain("db").stats().cancelled()).isEqualTo(50);
+            assertThat(disposed).hasSize(50);
         }
     }
 

@@ -43,11 +43,8 @@ final class ThreadShortage extends ChildProgram {
         until(() -> failureOf(domain.submit(() -> "ran")) == null);
     }
 
-    /** A virtual thread needs no stack of the system's, so there the task may also run. */
+    /** In virtual mode the task may run, or wait. It would be the JVM's first virtual thread, unless the build started one. */
     private static void withNoWorker(Domain domain) throws Exception {
-        if (domain.mode() == ExecutionMode.VIRTUAL) {
-            domain.call(() -> "starts the scheduler");
-        }
         try (var shortage = shortage()) {
             expect("the task is rejected before submit returns, and charged nothing");
             var task = domain.submit(() -> "ran", TaskOptions.defaults().withRetainedBytes(10));
