@@ -88,6 +88,11 @@
       <version>3.3.2</version>
     </dependency>
     <dependency>
+      <groupId>io.helidon.fault-tolerance</groupId>
+      <artifactId>helidon-fault-tolerance</artifactId>
+      <version>4.5.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.jboss.threads</groupId>
       <artifactId>jboss-threads</artifactId>
       <version>3.9.2</version>

@@ -7,6 +7,7 @@ import io.shenyu.executor.benchmarks.workloads.AimedCommits;
 import io.shenyu.executor.benchmarks.workloads.Backlog;
 import io.shenyu.executor.benchmarks.workloads.Burst;
 import io.shenyu.executor.benchmarks.workloads.Busy;
+import io.shenyu.executor.benchmarks.workloads.Callers;
 import io.shenyu.executor.benchmarks.workloads.CallsInFlight;
 import io.shenyu.executor.benchmarks.workloads.Crowd;
 import io.shenyu.executor.benchmarks.workloads.FanOut;
@@ -58,7 +59,7 @@ final class Plan {
             lower("key-outside", "% on the query outside a task"));
 
     static final List<Workload> WORKLOADS = Stream.of(
-                    submitting(), steadyLoads(), interfaces(), additions(), extremes(), jdbc())
+                    submitting(), steadyLoads(), inlineCalls(), interfaces(), additions(), extremes(), jdbc())
             .flatMap(Function.identity())
             .toList();
 
@@ -157,6 +158,24 @@ final class Plan {
                         .inShortProfile(BOTH_JDKS)
                         .aim(times(2)),
                 variant("busy-one-core", "One busy core", Busy.class).with("-prof", oneCore));
+    }
+
+    private static Stream<Workload> inlineCalls() {
+        return Stream.of(
+                        steady("inline", "callInline from one thread", Callers.class)
+                                .aim(times(2)),
+                        steady("inline-200", "callInline from 200 threads", Callers.class)
+                                .with("-p", "callers=200")
+                                .aim(times(0.9)),
+                        steady("inline-queueing", "callInline of 1 ms, queueing for 10 slots", Callers.class)
+                                .with("-p", "callers=200")
+                                .with("-p", "slots=10")
+                                .with("-p", "callMillis=1")
+                                .aim(times(0.9)))
+                .map(workload -> workload.through(Through.INLINE)
+                        .platformOnly()
+                        .against("helidon failsafe-bulkhead semaphore-timer")
+                        .inShortProfile(BOTH_JDKS));
     }
 
     private static Stream<Workload> interfaces() {

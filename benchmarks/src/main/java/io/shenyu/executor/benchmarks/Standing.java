@@ -8,7 +8,7 @@ import java.util.Map;
 /** How a contender counts in the report. */
 enum Standing {
     OURS,
-    /** Keeps a limit, and frees its caller at the deadline whatever the call does. */
+    /** Keeps a limit, and frees its caller at the deadline whatever the call does. Beside an inline call, an interrupt will do. */
     PEER,
     /** Promises less. It is shown beside the best peer, and never as that. */
     LESSER;

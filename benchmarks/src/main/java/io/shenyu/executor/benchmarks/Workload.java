@@ -43,6 +43,12 @@ final class Workload {
         return with("-p", "through=" + through);
     }
 
+    /** For calls that start no thread, and so are the same in both modes. */
+    Workload platformOnly() {
+        modes = List.of("platform");
+        return this;
+    }
+
     Workload virtualOnly() {
         modes = List.of("virtual");
         return this;

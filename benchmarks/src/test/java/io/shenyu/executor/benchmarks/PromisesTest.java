@@ -8,6 +8,7 @@ import io.shenyu.executor.benchmarks.contenders.Submitter;
 import io.shenyu.executor.benchmarks.interfaces.Through;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -33,7 +34,11 @@ class PromisesTest {
     }
 
     static Stream<Entry> peersAndOurs() {
-        return entries().filter(entry -> Standing.of(entry.name) != Standing.LESSER);
+        return entries().filter(entry -> entry.through != Through.INLINE && Standing.of(entry.name) != Standing.LESSER);
+    }
+
+    static Stream<Entry> inline() {
+        return entries().filter(entry -> entry.through == Through.INLINE);
     }
 
     static Stream<Entry> lesser() {
@@ -55,6 +60,33 @@ class PromisesTest {
     void aLesserContenderLeavesACallerWaiting(Entry entry) throws Exception {
         assertThat(freesCallersOfStuckCalls(entry, new AtomicInteger(), TIMEOUT.multipliedBy(3)))
                 .isFalse();
+    }
+
+    @ParameterizedTest
+    @MethodSource("inline")
+    void anInlineContenderKeepsItsLimitAndInterruptsEveryCaller(Entry entry) throws Exception {
+        var running = new AtomicInteger();
+        var most = new AtomicInteger();
+        Callable<Object> stuck = () -> {
+            most.accumulateAndGet(running.incrementAndGet(), Math::max);
+            try {
+                return new CompletableFuture<>().get();
+            } finally {
+                running.decrementAndGet();
+            }
+        };
+        try (Contender contender = entry.through.open(entry.name, LIMITS)) {
+            Submitter submitter = contender.withTimeout(TIMEOUT.multipliedBy(5));
+            var calls = Stream.generate(() -> CompletableFuture.supplyAsync(
+                            () -> submitter.submit(stuck), Thread.ofPlatform().daemon()::start))
+                    .limit(LIMITS.total())
+                    .toList();
+
+            for (var call : calls) {
+                assertThat(call.get(20, TimeUnit.SECONDS)).isCompletedExceptionally();
+            }
+        }
+        assertThat(most.get()).isBetween(1, LIMITS.slots());
     }
 
     /** The calls ignore interrupts, as a socket read does, and there are twice as many as the limits allow. */

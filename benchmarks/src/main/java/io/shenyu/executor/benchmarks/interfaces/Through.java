@@ -11,6 +11,7 @@ import io.shenyu.executor.benchmarks.contenders.Limits;
 public enum Through {
     SUBMIT,
     CALL,
+    INLINE,
     ASYNC,
     MONO,
     DEFER,
@@ -27,6 +28,7 @@ public enum Through {
         return switch (this) {
             case SUBMIT -> Contender.open(name, limits);
             case CALL -> calling(Contender.open(name, limits));
+            case INLINE -> Inline.open(name, limits);
             case ASYNC -> Backend.behind(AsyncContender.open(name, limits));
             case MONO -> Monos.fromCallable(name, limits);
             case DEFER -> Monos.defer(name, limits);
