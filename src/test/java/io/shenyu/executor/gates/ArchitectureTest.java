@@ -114,7 +114,12 @@ class ArchitectureTest {
     /** On busy cores a yield costs a whole round of the scheduler. */
     @Test
     void onlyAConvoyOfInlineCallsYields() {
-        noClasses().that().doNotHaveSimpleName("InlineCall").should().callMethod(Thread.class, "yield").check(BaseClasses.IMPORTED);
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("InlineCall")
+                .should()
+                .callMethod(Thread.class, "yield")
+                .check(BaseClasses.IMPORTED);
     }
 
     @ParameterizedTest

@@ -7,7 +7,7 @@ import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.internal.shedding.Load;
 import io.shenyu.executor.internal.shedding.Shedding;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -113,7 +113,8 @@ final class Dispatcher implements Load {
         task.accepted = true;
         boolean added = false;
         try {
-            added = (task.isInline() && addWithSlot(task)) || tasks.add(task, departuresSeen + budget.maxConcurrency() + budget.maxPendingTasks());
+            added = (task.isInline() && addWithSlot(task))
+                    || tasks.add(task, departuresSeen + budget.maxConcurrency() + budget.maxPendingTasks());
             for (long before = -1, now; !added && (now = departures()) != before; before = now) {
                 added = tasks.add(task, now + capacity());
             }
@@ -396,7 +397,7 @@ final class Dispatcher implements Load {
 
     /** Returns so many of the keys, or groups, that have the most tasks. It looks at every task. */
     List<Holding> busiestKeys(int count) {
-        Map<Key, Holding> byKey = new IdentityHashMap<>();
+        Map<Key, Holding> byKey = new HashMap<>();
         tasks.forEach(task -> {
             Share share = task.share;
             Key key = share == null || task.released ? Key.NONE : requireNonNull(share.parent).key;

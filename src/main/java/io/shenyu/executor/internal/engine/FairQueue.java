@@ -32,7 +32,7 @@ final class FairQueue {
     private static final int KEYS_NAMED = 3;
     private static final int KEYS_SEARCHED = 64;
 
-    private static final int STRIPES = 64;
+    private static final int STRIPES = 1024;
     private static final AtomicIntegerFieldUpdater<FairQueue> WRITING =
             AtomicIntegerFieldUpdater.newUpdater(FairQueue.class, "writing");
 
@@ -45,7 +45,7 @@ final class FairQueue {
     /** Tasks with a slot, for the workers. They could not find them behind those that wait. */
     private final Queue<Task<?>> ready = new ConcurrentLinkedQueue<>();
 
-    /** By the hash of their keys, the tasks that have come since the writer fell behind. Null while it keeps up. */
+    /** By the hash of their keys, about how many tasks are yet to be judged. Null while the writer keeps up. */
     private final AtomicReference<@Nullable AtomicIntegerArray> backlog = new AtomicReference<>();
 
     private volatile long judgedUpTo;
@@ -71,13 +71,16 @@ final class FairQueue {
         if (tasks.added() - judgedUpTo > BATCH) {
             AtomicIntegerArray counts = requireNonNull(
                     backlog.updateAndGet(known -> known != null ? known : new AtomicIntegerArray(STRIPES)));
-            int stripe = Math.floorMod(task.keys.hash(), STRIPES);
-            if (counts.get(stripe) > dispatcher.capacity()) {
+            if (counts.get(stripeOf(task)) > dispatcher.capacity()) {
                 return false;
             }
-            counts.incrementAndGet(stripe);
+            counts.incrementAndGet(stripeOf(task));
         }
         return tasks.add(task, Long.MAX_VALUE);
+    }
+
+    private static int stripeOf(Task<?> task) {
+        return Math.floorMod(task.keys.hash(), STRIPES);
     }
 
     /** Leaves a task that has been released for the writer to forget. */
@@ -125,6 +128,10 @@ final class FairQueue {
             takeIn(arrival, limits, arrival.equals(submitted) ? Delivery.BY_SUBMITTER : Delivery.LATER);
             arrival.seen = true;
             added = arrival.position;
+            AtomicIntegerArray counts = backlog.get();
+            if (counts != null && counts.get(stripeOf(arrival)) > 0) {
+                counts.decrementAndGet(stripeOf(arrival));
+            }
         }
         judgedUpTo = added;
         pending = domain.pending();

@@ -81,7 +81,9 @@ final class InlineCall {
      */
     @SuppressWarnings("ThreadPriorityCheck")
     private static void breakConvoy(Task<?> task, long now) {
-        if (task.takenAt() != task.submittedAt() && now - task.takenAt() < QUICK_NANOS && task.domain.dispatcher.isAnyPending()) {
+        if (task.takenAt() != task.submittedAt()
+                && now - task.takenAt() < QUICK_NANOS
+                && task.domain.dispatcher.isAnyPending()) {
             Thread.yield();
         }
     }

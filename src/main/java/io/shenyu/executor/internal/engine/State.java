@@ -13,6 +13,7 @@ record State(
         Phase phase, @Nullable Commits commits, @Nullable Ending ending) {
     static final State WAITING = new State(Phase.WAITING, null, null);
     static final State READY = new State(Phase.READY, null, null);
+    static final State CLAIMED = new State(Phase.CLAIMED, null, null);
     static final State PREPARING = new State(Phase.PREPARING, null, null);
     static final State RUNNING = new State(Phase.RUNNING, null, null);
 
@@ -28,8 +29,10 @@ record State(
     enum Phase {
         /** It has no slot. */
         WAITING,
-        /** It has a slot, and no thread has begun on it. */
+        /** It has a slot, and waits for a worker or for its caller to wake. */
         READY,
+        /** A worker has picked it, and is about to begin. */
+        CLAIMED,
         /** Its propagators are setting up. */
         PREPARING,
         /** Its code has begun. */

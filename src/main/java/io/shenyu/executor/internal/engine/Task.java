@@ -32,8 +32,10 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * from                to         when                                          on thread
  * WAITING             READY      the dispatcher grants it a slot               any
- * READY               PREPARING  a worker begins, and there are propagators    its own
- * READY, PREPARING    RUNNING    its code is about to begin, in time           its own
+ * READY               CLAIMED    a worker picks it                             a worker, or its starter
+ * CLAIMED             PREPARING  it begins, and there are propagators          its own
+ * CLAIMED, PREPARING  RUNNING    its code is about to begin, in time           its own
+ * READY               RUNNING    the same, for an inline call                  its caller
  * RUNNING             RUNNING    it or a child is allowed to commit            any
  * PREPARING, RUNNING  ended      its code or its stage ends in time            its own, or the reply's
  * any but ended       aborted    a cancel, its deadline, a late rejection      any
@@ -91,7 +93,7 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
 
     private @Nullable AsyncCall<T> asyncCall;
 
-    /** The thread that has claimed the task, for as long as the task holds it. */
+    /** The thread that has begun on the task, for as long as the task holds it. */
     private volatile @Nullable Thread thread;
 
     /** Whether that thread is in a propagator or has left the code. It must not be interrupted there. */
@@ -144,9 +146,6 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
             this.timeout = Math.min(timeout, Math.max(1, parent.deadline() - parentsNow));
         }
         STATE.lazySet(this, State.WAITING);
-        if (inline) {
-            THREAD.lazySet(this, Thread.currentThread());
-        }
     }
 
     /** Gives the task its code, before it is admitted. */
@@ -180,7 +179,7 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
 
     /** Makes the current thread the only one that may {@link #begin} this task, or hand it to another. */
     boolean claim() {
-        return needsWorker() && THREAD.compareAndSet(this, null, Thread.currentThread());
+        return STATE.compareAndSet(this, State.READY, State.CLAIMED);
     }
 
     /** Takes a ready task on, unless it is too late for that. */
@@ -192,11 +191,10 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
         if (preparing) {
             outsideCode = true;
         }
-        if (!Thread.currentThread().equals(thread)) {
-            thread = Thread.currentThread();
-        }
+        THREAD.lazySet(this, Thread.currentThread());
         takenAt = now;
-        return STATE.compareAndSet(this, State.READY, preparing ? State.PREPARING : State.RUNNING);
+        return STATE.compareAndSet(
+                this, inline ? State.READY : State.CLAIMED, preparing ? State.PREPARING : State.RUNNING);
     }
 
     /** Lets a task whose propagators have set up enter its own code, unless it has been aborted meanwhile. */
@@ -708,9 +706,10 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     }
 
     /** Returns whether a worker is still to come for the task, now or once it has a slot. */
+    @SuppressWarnings("ReferenceEquality")
     boolean needsWorker() {
         State seen = state;
-        return seen.ending() == null && !seen.isTaken() && thread == null;
+        return !inline && (seen == State.WAITING || seen == State.READY);
     }
 
     boolean hadSlot() {
