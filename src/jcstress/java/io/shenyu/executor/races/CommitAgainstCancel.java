@@ -24,22 +24,27 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @State
 public class CommitAgainstCancel {
     private final Race race = new Race();
-    private volatile boolean ready;
+    private volatile boolean cancellerReady;
+    private volatile boolean cancelReturned;
     private boolean allowed;
 
     @Actor
-    public void task() {
-        race.submitAsync(race.options);
-        TaskContext context = race.awaitContext();
-        ready = true;
-        Race.dawdle(2_000);
-        allowed = context.tryCommit();
+    public void caller() {
+        Race.spinUntil(() -> cancellerReady);
+        race.callInline(
+                () -> {
+                    Race.dawdle(5_000);
+                    allowed = TaskContext.current().tryCommit();
+                    Race.spinUntil(() -> cancelReturned);
+                },
+                race.options);
     }
 
     @Actor
     public void canceller() {
-        Race.spinUntil(() -> ready);
-        race.awaitHandle().cancel();
+        cancellerReady = true;
+        race.awaitContext().cancel();
+        cancelReturned = true;
     }
 
     @Arbiter
