@@ -122,12 +122,14 @@ record CurrentTask(Task<?> task) implements TaskContext, OngoingTask {
 
     @Override
     public void disableInterrupt() {
-        ownInterruption("disableInterrupt()").disable();
+        Task<?> innermost = innermost("disableInterrupt()");
+        task.cancellation().interruption.disable();
+        innermost.cancellation().interruption.takeBack();
     }
 
     @Override
     public Registration deferInterrupt() {
-        return ownInterruption("deferInterrupt()").defer();
+        return innermost("deferInterrupt()").cancellation().interruption.defer();
     }
 
     @Override
@@ -150,10 +152,12 @@ record CurrentTask(Task<?> task) implements TaskContext, OngoingTask {
         task.domain.callbacks.hooks.post(disposer);
     }
 
-    private Interruption ownInterruption(String method) {
-        for (Task<?> own = get(); own != null; own = own.enclosing()) {
+    /** Returns this task, or the inline call inside it that the thread is in. That is who interrupts the thread. */
+    private Task<?> innermost(String method) {
+        Task<?> innermost = get();
+        for (Task<?> own = innermost; own != null; own = own.enclosing()) {
             if (own.equals(task)) {
-                return task.cancellation().interruption;
+                return requireNonNull(innermost);
             }
         }
         throw new IllegalStateException(method + " must be called by the task itself, on its own thread");

@@ -223,12 +223,13 @@ final class DefaultDomain implements Domain {
         try {
             Reason reason = dispatcher.admit(task);
             if (reason != null) {
+                fillSlots(false, Delivery.BY_CALLER, false, now); // a caller may have held one for a moment
                 return refuse(reason, task.options);
             }
             if (!isOpenTo(caller)) { // read afterwards, so that a shutdown sees the task or this sees the shutdown
                 task.reject(Reason.CLOSED, null, Delivery.BY_SUBMITTER);
             }
-            boolean madeReady = (task.isWaiting() || dispatcher.hasKeys()) && dispatcher.dispatch(task);
+            boolean madeReady = (!task.isCallersTurn() || dispatcher.hasKeys()) && dispatcher.dispatch(task);
             deadlines.keepSweeping(now); // again, in case the sweep found the domain idle and stopped
             deadlines.watch(task);
             workers.onAdmitted(task);

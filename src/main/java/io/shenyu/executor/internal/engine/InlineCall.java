@@ -50,6 +50,7 @@ final class InlineCall {
                 }
             }
         } catch (Error e) {
+            task.outsideCode = true;
             task.orphaned |= begun;
             task.error = e;
             deadlines.errorNoted = true;

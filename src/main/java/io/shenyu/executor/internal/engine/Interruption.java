@@ -142,10 +142,11 @@ final class Interruption {
     }
 
     /** Waits for an interrupt that is under way, and clears ours if it is still pending. For the task's thread. */
-    synchronized boolean takeBack() {
-        boolean pending = ownsFlag && Thread.interrupted();
-        ownsFlag = false;
-        return pending;
+    synchronized void takeBack() {
+        if (ownsFlag) {
+            Thread.interrupted();
+            ownsFlag = false;
+        }
     }
 
     /** Holds the interrupt back until the result is closed, and takes back one that has arrived. For the task's thread. */

@@ -97,7 +97,7 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     private volatile @Nullable Thread thread;
 
     /** Whether that thread is in a propagator or has left the code. It must not be interrupted there. */
-    private volatile boolean outsideCode;
+    volatile boolean outsideCode;
 
     /** The inline call that the code is making. */
     private volatile @Nullable Task<?> inlineChild;
@@ -549,7 +549,6 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
         abort(Outcome.FAILED, null, cause, Delivery.LATER);
         Ending ending = requireNonNull(ending());
         if (orphaned) {
-            outsideCode = true;
             release(ending, Delivery.LATER, now);
         } else if (!released && isAbortedOnThread()) {
             domain.dispatcher.countAbort(this, ending.outcome());
