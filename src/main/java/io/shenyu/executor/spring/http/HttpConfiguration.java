@@ -4,11 +4,12 @@ import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ImportRuntimeHints;
-import org.springframework.http.client.support.HttpAccessor;
+import org.springframework.context.annotation.Role;
 import org.springframework.util.ClassUtils;
 import org.springframework.web.client.RestClient;
 
@@ -18,7 +19,16 @@ import org.springframework.web.client.RestClient;
 public final class HttpConfiguration {
     HttpConfiguration() {}
 
-    /** The customizer interfaces moved in Boot 4, so the bean is a proxy of those that this application has. */
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static BuilderGuarding blockingTaskHttpBuilderGuarding() {
+        return new BuilderGuarding();
+    }
+
+    /**
+     * For builders that are no beans, such as those of Boot 4's HTTP service clients. The customizer's interface moved in
+     * Boot 4, so the bean is a proxy of the one that this application has.
+     */
     @Bean
     static BeanFactoryPostProcessor blockingTaskHttpCustomizerRegistration() {
         return beans -> {
@@ -33,28 +43,21 @@ public final class HttpConfiguration {
     static Class<?>[] customizerInterfaces(@Nullable ClassLoader loader) {
         return Stream.of(
                         "org.springframework.boot.web.client.RestClientCustomizer",
-                        "org.springframework.boot.web.client.RestTemplateCustomizer",
-                        "org.springframework.boot.restclient.RestClientCustomizer",
-                        "org.springframework.boot.restclient.RestTemplateCustomizer")
+                        "org.springframework.boot.restclient.RestClientCustomizer")
                 .filter(name -> ClassUtils.isPresent(name, loader))
                 .map(name -> ClassUtils.resolveClassName(name, loader))
                 .toArray(Class<?>[]::new);
     }
 
     private static Object customizer(Class<?>[] interfaces, @Nullable ClassLoader loader) {
-        var guard = new RequestGuard();
         var proxy = new ProxyFactory(interfaces);
         proxy.setOpaque(true);
-        proxy.setTarget(guard);
+        proxy.setTarget(new Object());
         proxy.addAdvice((MethodInterceptor) call -> {
             if (!call.getMethod().getName().equals("customize")) {
                 return call.proceed();
             }
-            if (call.getArguments()[0] instanceof RestClient.Builder builder) {
-                builder.requestInitializer(guard);
-            } else if (call.getArguments()[0] instanceof HttpAccessor template) {
-                template.getClientHttpRequestInitializers().add(guard);
-            }
+            BuilderGuarding.guardFactoryOf((RestClient.Builder) call.getArguments()[0]);
             return null;
         });
         return proxy.getProxy(loader);

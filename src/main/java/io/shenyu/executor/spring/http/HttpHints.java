@@ -1,5 +1,7 @@
 package io.shenyu.executor.spring.http;
 
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.SpringProxy;
 import org.springframework.aot.hint.MemberCategory;
@@ -7,6 +9,7 @@ import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.aot.hint.TypeReference;
 import org.springframework.core.DecoratingProxy;
+import org.springframework.web.client.RestClient;
 
 /** Tells Spring AOT of this package's proxies and reflection. */
 final class HttpHints implements RuntimeHintsRegistrar {
@@ -18,8 +21,22 @@ final class HttpHints implements RuntimeHintsRegistrar {
                         .proxiedInterfaces(SpringProxy.class, DecoratingProxy.class));
         hints.proxies().registerJdkProxy(TypeReference.of("org.apache.hc.client5.http.classic.HttpClient"));
         hints.proxies().registerJdkProxy(TypeReference.of("org.apache.hc.core5.http.ClassicHttpResponse"));
-        for (String request : RequestGuard.BY_REQUEST_CLASS.keySet()) {
-            hints.reflection().registerTypeIfPresent(loader, request, MemberCategory.DECLARED_FIELDS);
-        }
+        hints.proxies().registerJdkProxy(RestClient.class, SpringProxy.class, DecoratingProxy.class);
+        hints.proxies().registerJdkProxy(RestClient.Builder.class, SpringProxy.class, DecoratingProxy.class);
+        Stream.of(
+                        RequestGuard.BY_REQUEST_CLASS.keySet(),
+                        BuilderGuarding.TEMPLATE_BUILDERS,
+                        Set.of(
+                                BuilderGuarding.CLIENT_BUILDER,
+                                RestClient.class.getName(),
+                                RestClient.Builder.class.getName()))
+                .flatMap(Set::stream)
+                .forEach(type -> hints.reflection()
+                        .registerTypeIfPresent(
+                                loader,
+                                type,
+                                MemberCategory.DECLARED_FIELDS,
+                                MemberCategory.INVOKE_DECLARED_CONSTRUCTORS,
+                                MemberCategory.INVOKE_PUBLIC_METHODS));
     }
 }

@@ -2,25 +2,24 @@ package io.shenyu.executor.spring.http;
 
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.internal.Log;
-import java.lang.reflect.Field;
-import java.lang.reflect.InaccessibleObjectException;
+import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.net.URI;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
-import org.springframework.http.client.ClientHttpRequestInitializer;
 
 /**
  * Ties a request that is made inside a task to that task's cancellation. It leaves any other request alone.
  *
- * <p>Spring has no way to abort a request, and its two ways to step in would both be noticed: an interceptor makes every
- * upload buffer, and a wrapped factory is lost when the application sets its own, or fails the cast when it reads it back.
- * So this decorates the client inside the one request, which no other thread has seen yet.
+ * <p>Spring has no way to abort a request, and an interceptor would make every upload buffer. So this swaps the factory's new
+ * request for a copy whose client is decorated.
  */
-final class RequestGuard implements ClientHttpRequestInitializer {
+record RequestGuard(ClientHttpRequestFactory factory) implements ClientHttpRequestFactory {
     private static final String SPRING = "org.springframework.http.client.";
 
     /** By name, since these classes are not public. With lambdas, which do not load a client that is absent. */
@@ -42,32 +41,36 @@ final class RequestGuard implements ClientHttpRequestInitializer {
                     new Decoration(
                             "connection", (real, task) -> new GuardedUrlConnection((HttpURLConnection) real, task)));
 
-    private static final Set<Class<?>> REPORTED = ConcurrentHashMap.newKeySet();
+    private static final Map<Class<?>, Optional<RequestCopier>> COPIERS = new ConcurrentHashMap<>();
 
     @Override
-    public void initialize(ClientHttpRequest request) {
-        TaskContext.find().ifPresent(task -> guard(request, task));
+    public ClientHttpRequest createRequest(URI uri, HttpMethod method) throws IOException {
+        ClientHttpRequest request = factory.createRequest(uri, method);
+        return TaskContext.find().map(task -> guard(request, task)).orElse(request);
     }
 
-    static ClientHttpRequest guard(ClientHttpRequest request, TaskContext task) {
-        Class<?> type = request.getClass();
-        Decoration decoration = BY_REQUEST_CLASS.get(type.getName());
-        if (decoration != null) {
-            try {
-                Field field = type.getDeclaredField(decoration.field());
-                field.setAccessible(true);
-                field.set(request, decoration.decorator().apply(field.get(request), task));
-            } catch (ReflectiveOperationException | InaccessibleObjectException unknownVersion) {
-                if (REPORTED.add(type)) {
-                    Log.warn("A cancelled task cannot stop its HTTP calls through " + type.getName(), unknownVersion);
-                }
-            }
-        }
-        return request;
-    }
-
-    private static ClientHttpRequestFactory guarding(ClientHttpRequestFactory factory, TaskContext task) {
+    static ClientHttpRequestFactory guarding(ClientHttpRequestFactory factory, TaskContext task) {
         return (uri, method) -> guard(factory.createRequest(uri, method), task);
+    }
+
+    private static ClientHttpRequest guard(ClientHttpRequest request, TaskContext task) {
+        Decoration decoration = BY_REQUEST_CLASS.get(request.getClass().getName());
+        if (decoration == null) {
+            return request;
+        }
+        return COPIERS.computeIfAbsent(request.getClass(), type -> copierOf(type, decoration.field()))
+                .map(copier ->
+                        copier.copy(request, client -> decoration.decorator().apply(client, task)))
+                .orElse(request);
+    }
+
+    private static Optional<RequestCopier> copierOf(Class<?> type, String field) {
+        try {
+            return Optional.of(RequestCopier.of(type, field));
+        } catch (ReflectiveOperationException | RuntimeException unknownVersion) {
+            Log.warn("A cancelled task cannot stop its HTTP calls through " + type.getName(), unknownVersion);
+            return Optional.empty();
+        }
     }
 
     /** The field through which a request reaches the network, and what takes the place of its value. */

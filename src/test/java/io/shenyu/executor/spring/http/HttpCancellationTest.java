@@ -21,6 +21,7 @@ import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.reactor.Fixtures;
 import io.shenyu.executor.spring.BlockingTaskAutoConfiguration;
 import java.io.InputStream;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,6 +49,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
 import org.springframework.boot.autoconfigure.web.client.RestClientAutoConfiguration;
+import org.springframework.boot.autoconfigure.web.client.RestClientBuilderConfigurer;
 import org.springframework.boot.autoconfigure.web.client.RestTemplateAutoConfiguration;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.boot.web.client.ClientHttpRequestFactories;
@@ -56,11 +58,13 @@ import org.springframework.boot.web.client.RestTemplateBuilder;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.http.StreamingHttpOutputMessage;
 import org.springframework.http.client.BufferingClientHttpRequestFactory;
+import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.http.client.ReactorNettyClientRequestFactory;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
+import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.web.client.HttpServerErrorException;
 import org.springframework.web.client.ResourceAccessException;
 import org.springframework.web.client.RestClient;
@@ -172,9 +176,57 @@ class HttpCancellationTest {
     }
 
     @Test
+    void soItDoesWhenAFactoryIsSetThroughMutateOrApply() throws Exception {
+        rest = context.getBean(RestClient.Builder.class)
+                .build()
+                .mutate()
+                .clone()
+                .apply(builder -> builder.requestFactory(factory))
+                .build();
+
+        assertStoppedWithNoInterrupt();
+    }
+
+    @Test
+    void soItDoesForABuilderThatBootOnlyCustomizes() throws Exception {
+        RestClient.Builder builder = RestClient.builder().requestFactory(factory);
+        rest = context.getBean(RestClientBuilderConfigurer.class)
+                .configure(builder)
+                .build();
+
+        assertStoppedWithNoInterrupt();
+    }
+
+    /** From Java 26 on, the JVM warns of a write to a final field, or refuses it. */
+    @Test
+    void theFactorysRequestIsNotChangedAndItsHeadersAreSent() throws Exception {
+        var made = new CompletableFuture<ClientHttpRequest>();
+        var before = new CompletableFuture<List<Object>>();
+        rest = builder()
+                .requestFactory((uri, method) -> {
+                    ClientHttpRequest request = factory.createRequest(uri, method);
+                    request.getHeaders().add("X-Order", "7");
+                    made.complete(request);
+                    before.complete(finalFieldsOf(request));
+                    return request;
+                })
+                .build();
+        TaskHandle<String> task = domain.submit(this::get);
+
+        assertThat(backend.next().send(Backend.OK).headers()).contains("x-order: 7");
+        assertThat(result(task)).isEqualTo("ok");
+        assertThat(finalFieldsOf(made.join())).isNotEmpty().isEqualTo(before.join());
+    }
+
+    @Test
     void aCancelNeedsNoInterruptAndNoTimeoutOfTheClient() throws Exception {
         factory = client.factory.get();
         rest = builder().build();
+
+        assertStoppedWithNoInterrupt();
+    }
+
+    private void assertStoppedWithNoInterrupt() throws Exception {
         TaskHandle<String> task = domain.submit(() -> {
             TaskContext.current().disableInterrupt();
             return get();
@@ -279,8 +331,7 @@ class HttpCancellationTest {
                     }
                 });
         RestClient counted = RestClient.builder()
-                .requestFactory(factory)
-                .requestInitializer(request -> RequestGuard.guard(request, counting))
+                .requestFactory(RequestGuard.guarding(factory, counting))
                 .build();
         var call = CompletableFuture.runAsync(
                 () -> counted.post()
@@ -373,13 +424,35 @@ class HttpCancellationTest {
     }
 
     @Test
-    void theCustomizersProxyHasAHint() {
+    void aTemplateKeepsItsInitializersAndItsLogger() throws Exception {
+        RestTemplate template = context.getBean(RestTemplateBuilder.class)
+                .requestFactory(() -> factory)
+                .defaultHeader("X-Order", "7")
+                .build();
+        TaskHandle<String> task = domain.submit(() -> template.getForObject(backend.url(), String.class));
+
+        assertThat(backend.next().send(Backend.OK).headers()).contains("x-order: 7");
+        assertThat(result(task)).isEqualTo("ok");
+        assertThat(template.getClass().getName()).startsWith(RestTemplate.class.getName() + "$");
+    }
+
+    @Test
+    void eachInterfacesProxyHasAHint() {
         var hints = new RuntimeHints();
         new HttpHints().registerHints(hints, getClass().getClassLoader());
-        Class<?>[] interfaces =
-                context.getBean("blockingTaskHttpCustomizer").getClass().getInterfaces();
 
-        assertThat(RuntimeHintsPredicates.proxies().forInterfaces(interfaces)).accepts(hints);
+        for (Object proxy : List.of(context.getBean("blockingTaskHttpCustomizer"), builder(), rest)) {
+            assertThat(RuntimeHintsPredicates.proxies()
+                            .forInterfaces(proxy.getClass().getInterfaces()))
+                    .accepts(hints);
+        }
+    }
+
+    private static List<Object> finalFieldsOf(Object request) {
+        return Stream.of(request.getClass().getDeclaredFields())
+                .filter(field -> Modifier.isFinal(field.getModifiers()))
+                .map(field -> ReflectionTestUtils.getField(request, field.getName()))
+                .toList();
     }
 
     private void assertStoppedAtTheDeadline(Callable<String> call, String beforeTheStall) throws Exception {
