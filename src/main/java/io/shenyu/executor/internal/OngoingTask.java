@@ -10,6 +10,9 @@ public interface OngoingTask {
     /** Returns whether the task goes on after its code has returned, until the stage that the code returned has ended. */
     boolean isAsynchronous();
 
+    /** Returns whether the task's interrupt has been sent, and may stop the code that calls this on the task's thread. */
+    boolean isInterruptInForce();
+
     /** Is the {@code termination()} of the task's handle. */
     CompletionStage<Void> termination();
 

@@ -143,6 +143,12 @@ record CurrentTask(Task<?> task) implements TaskContext, OngoingTask {
     }
 
     @Override
+    public boolean isInterruptInForce() {
+        Cancellation cancellation = task.cancellationIfAny();
+        return cancellation != null && cancellation.interruption.isInForce();
+    }
+
+    @Override
     public CompletionStage<Void> termination() {
         return task.termination();
     }

@@ -4,6 +4,7 @@ import io.shenyu.executor.Registration;
 import io.shenyu.executor.internal.CancellationEcho;
 import io.shenyu.executor.internal.GuardedBy;
 import io.shenyu.executor.internal.Log;
+import io.shenyu.executor.internal.SocketAgent;
 import io.shenyu.executor.internal.VirtualThreads;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
@@ -88,6 +89,7 @@ final class Interruption {
                     sent = true;
                     ownsFlag |= !thread.isInterrupted();
                     thread.interrupt();
+                    SocketAgent.closeAwaitedSocket(thread);
                 }
             }
         } catch (Throwable e) {
@@ -108,24 +110,38 @@ final class Interruption {
 
     private synchronized @Nullable Thread target() {
         due = true;
+        return isHeldBack() || sent || task.inlineChild() != null ? null : task.threadInCode();
+    }
+
+    private boolean isHeldBack() {
         for (Task<?> each = task; each != null; each = each.enclosing()) {
             Cancellation own = each.equals(task) ? cancellation : each.cancellationIfAny();
             if (!each.domain.settings().interruptOnCancel()
                     || (own != null && (own.interruption.disabled || own.interruption.deferrals > 0))) {
-                return null;
+                return true;
             }
         }
-        return sent || task.inlineChild() != null ? null : task.threadInCode();
+        return false;
+    }
+
+    /** A thread can carry the interrupt into a place where it would not have been sent. For the task's thread. */
+    boolean isInForce() {
+        synchronized (this) {
+            if (!sent || isHeldBack()) {
+                return false;
+            }
+        }
+        return !mustWait(Thread.currentThread());
     }
 
     /**
-     * An interrupt can fail a class initialiser, which breaks the class for good. On a virtual thread it also closes the
-     * socket, so a JDBC driver would drop its connection while the server works on.
+     * An interrupt can fail a class initialiser, which breaks the class for good. It can also close a socket, so
+     * a JDBC driver would drop its connection while the server works on.
      */
     private boolean mustWait(Thread thread) {
         DefaultDomain domain = task.domain;
         List<StackTraceElement> stack = domain.stacks.of(thread, Math.max(lastTriedAt, task.stopTime()));
-        if (VirtualThreads.isVirtual(thread) && domain.drivers.isInside(stack)) {
+        if (domain.drivers.isInside(stack)) {
             if (!cancellation.hasEverHadHooks() && domain.drivers.isFirstAdvice()) {
                 domain.log.warnLater("Task " + task.name() + " in domain '" + domain.name()
                         + "' was cut off inside a JDBC driver, and keeps its slot and connection until the query ends."
@@ -195,7 +211,8 @@ final class Interruption {
         return failure instanceof InterruptedException
                 || failure instanceof ClosedByInterruptException
                 || (failure instanceof InterruptedIOException && !(failure instanceof SocketTimeoutException))
-                || (failure.getClass() == SocketException.class && VirtualThreads.isVirtual(Thread.currentThread()));
+                || (failure.getClass() == SocketException.class
+                        && (SocketAgent.isActive() || VirtualThreads.isVirtual(Thread.currentThread())));
     }
 
     private final class Deferral implements Registration {

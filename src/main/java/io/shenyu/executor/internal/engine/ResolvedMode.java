@@ -6,6 +6,7 @@ import io.shenyu.executor.Fallback;
 import io.shenyu.executor.Resolution;
 import io.shenyu.executor.VirtualThreadSource;
 import io.shenyu.executor.internal.Log;
+import io.shenyu.executor.internal.SocketAgent;
 import io.shenyu.executor.internal.VirtualThreads;
 import java.util.Collection;
 import java.util.HashSet;
@@ -61,7 +62,8 @@ record ResolvedMode(
                 + "); domains: "
                 + domains.stream()
                         .map(domain -> domain.name() + (domain.mode() == resolved() ? "" : " (" + domain.mode() + ")"))
-                        .collect(Collectors.joining(", ", "[", "]"));
+                        .collect(Collectors.joining(", ", "[", "]"))
+                + "; shenyu-executor-agent is " + (SocketAgent.isActive() ? "active" : "not active");
         fallbackReason.ifPresentOrElse(
                 reason -> Log.warn("Falling back to platform threads: " + reason + ". " + summary),
                 () -> Log.info(summary));
