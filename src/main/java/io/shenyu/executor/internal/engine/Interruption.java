@@ -150,11 +150,17 @@ final class Interruption {
             return true;
         }
         for (StackTraceElement frame : stack) {
-            if (frame.getMethodName().equals("<clinit>")) {
+            if (frame.getMethodName().equals("<clinit>") || isLease(frame)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** HttpClient 5 loses a connection that its pool hands to a thread which has just been interrupted. */
+    private static boolean isLease(StackTraceElement frame) {
+        return frame.getMethodName().equals("acquireEndpoint")
+                && frame.getClassName().endsWith(".client5.http.impl.classic.InternalExecRuntime");
     }
 
     /** Waits for an interrupt that is under way, and clears ours if it is still pending. For the task's thread. */
