@@ -4,15 +4,18 @@ import static io.shenyu.executor.ExecutionMode.PLATFORM;
 import static io.shenyu.executor.contract.Outcomes.await;
 import static io.shenyu.executor.contract.Outcomes.awaitTermination;
 import static io.shenyu.executor.contract.Outcomes.eventually;
+import static io.shenyu.executor.contract.Outcomes.inBackground;
 import static io.shenyu.executor.contract.Outcomes.staysTrue;
 import static io.shenyu.executor.contract.Outcomes.timeoutOf;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.RunningTask;
+import io.shenyu.executor.TaskContext;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -74,6 +77,53 @@ class SocketsAndFilesIT extends Contract {
             }
             awaitTermination(reader.handle());
         }
+    }
+
+    @Test
+    void theWarningOfATimeoutNamesTheAgentIfThatWouldHaveStoppedTheRead() {
+        for (boolean hook : List.of(false, true)) {
+            log.clear();
+            withShortDeadline(deadline -> {
+                try (var server = silentServer();
+                        var socket = connectTo(server)) {
+                    var domain = domain(1, 0);
+                    var reader = (hook ? held().onCancel(socket) : held())
+                            .then(() -> socket.getInputStream().read());
+                    reader.startIn(domain, within(deadline)).release();
+                    awaitBlockedInRead(domain, reader);
+
+                    eventually(
+                            () -> assertThat(log.warnings()).anyMatch(warning -> warning.contains("It was waiting")));
+                    assertThat(log.warnings().toString().contains("-javaagent:shenyu-executor-agent.jar"))
+                            .isEqualTo(mode == PLATFORM && !hook);
+                }
+            });
+        }
+    }
+
+    @Test
+    void soDoesThatOfAnInlineCallWhichHasNotStopped() throws Exception {
+        try (var server = silentServer();
+                var socket = connectTo(server)) {
+            var domain = domain(1, 0);
+            var caller = inBackground(() -> catchThrowable(() -> domain.callInline(() -> {
+                TaskContext.current().cancel();
+                return socket.getInputStream().read();
+            })));
+
+            eventually(() -> assertThat(log.warnings())
+                    .anySatisfy(warning ->
+                            assertThat(warning).contains("has not stopped", "-javaagent:shenyu-executor-agent.jar")));
+            socket.close();
+            await(caller);
+        }
+    }
+
+    @Test
+    void theStartSaysThatTheAgentIsMissing() {
+        domain(1, 0);
+
+        assertThat(log.messages()).anyMatch(message -> message.endsWith("shenyu-executor-agent is not active"));
     }
 
     @Test
