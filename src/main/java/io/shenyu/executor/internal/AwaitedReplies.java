@@ -6,7 +6,8 @@ import java.util.concurrent.ConcurrentMap;
 
 /**
  * The replies still due for requests that a task has sent and cannot recall. The Dubbo adapter sees them, and the Reactor
- * adapter waits for them: disposing of a {@code Mono} does not stop a provider. Tasks are known by their contexts.
+ * adapter waits for them: disposing of a {@code Mono} does not stop a provider. Dubbo ends each by its own timeout, so the
+ * engine takes none for lost. Tasks are known by their contexts.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a reply's failure goes to whoever made the request
 public final class AwaitedReplies {
@@ -18,6 +19,11 @@ public final class AwaitedReplies {
     public static void add(Object task, CompletableFuture<?> reply) {
         CompletableFuture<?> all = BY_TASK.merge(task, reply, CompletableFuture::allOf);
         all.handle((value, failure) -> BY_TASK.remove(task, all));
+    }
+
+    /** Returns whether a reply is still due. */
+    public static boolean any(Object task) {
+        return BY_TASK.containsKey(task);
     }
 
     /** Runs the action once the task awaits no reply, which may be at once. */

@@ -2,10 +2,13 @@ package io.shenyu.executor.dubbo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.reactor.BlockingTaskMono;
+import io.shenyu.executor.testing.ExecutorTestKit;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +80,24 @@ class AsynchronousCallTest extends DubboFixture {
         remote.provider().release();
         await(call.termination());
         assertThat(disposed).containsExactly("Hello " + name);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dubbo", "tri"})
+    void aReplyThatDubboStillAwaitsIsNotTakenForLost(String protocol) throws Exception {
+        stall(protocol);
+        remote.typed().get();
+        try (var kit = ExecutorTestKit.of(builder().domain("dubbo", it -> it.taskTimeout(Duration.ofSeconds(1))))) {
+            Domain quick = kit.executor().domain("dubbo");
+            TaskHandle<Object> call = quick.submitAsync(greeting("typed"));
+            until(() -> arrivals() == 1);
+
+            kit.advance(Duration.ofMinutes(1));
+
+            assertThat(quick.stats().runningAfterCancellation()).isOne();
+            remote.provider().release();
+            await(call.termination());
+        }
     }
 
     @ParameterizedTest

@@ -2,8 +2,11 @@ package io.shenyu.executor.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.internal.AwaitedReplies;
+import io.shenyu.executor.internal.Durations;
 import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.engine.Callbacks.Delivery;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -12,10 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The code of a task that lasts until the stage which it returns has ended. The worker and the reply race, and the second
- * of them ends the task. It is its own callback, because a great many may be in flight.
+ * of them ends the task. If the reply of an aborted task is overdue, the timer takes its place. It is its own callback,
+ * because a great many may be in flight.
  */
 final class AsyncCall<T extends @Nullable Object>
         implements Callable<T>, BiFunction<T, @Nullable Throwable, @Nullable Void> {
+    private static final int PATIENCE_IN_TIMEOUTS = 5;
+    private static final long LEAST_PATIENCE_NANOS = 5_000_000_000L;
+
+    // Who can arrive.
+    private static final int WORKER = 1;
+    private static final int REPLY = 2;
+    private static final int TIMER = 4;
+
     @SuppressWarnings("rawtypes")
     private static final AtomicIntegerFieldUpdater<AsyncCall> ARRIVED =
             AtomicIntegerFieldUpdater.newUpdater(AsyncCall.class, "arrived");
@@ -29,7 +41,7 @@ final class AsyncCall<T extends @Nullable Object>
     /** Whether there is a stage to wait for. Only the worker uses this. */
     private boolean listening;
 
-    /** How many of the two have come. It publishes the reply. */
+    /** The sum of those who have come. It publishes the reply. */
     private volatile int arrived;
 
     /** The value or the failure. One field, since there may be a great many calls. */
@@ -69,7 +81,7 @@ final class AsyncCall<T extends @Nullable Object>
                     fromPropagator);
         }
         task.leaveThread();
-        if (ARRIVED.incrementAndGet(this) == 2) {
+        if (ARRIVED.addAndGet(this, WORKER) == WORKER + REPLY) {
             Workers.end(task, value(), failure(), now);
         }
         return true;
@@ -82,9 +94,13 @@ final class AsyncCall<T extends @Nullable Object>
         try {
             failed = failure != null;
             reply = failure == null ? value : AttachedFuture.unwrap(failure);
-            if (ARRIVED.incrementAndGet(this) == 2) {
+            int before = ARRIVED.getAndAdd(this, REPLY);
+            if (before == WORKER + TIMER) {
+                task.domain.callbacks.hooks.post(this::discardReply);
+                task.domain.workers.awaitCallbacks();
+            } else if (before == WORKER) {
                 if (!task.finish(value, failure(), Delivery.AFTER_REPLY, task.domain.now())) {
-                    task.post(task.domain.callbacks.background, this::stopLate);
+                    task.post(task.domain.callbacks.background, () -> stopLate(value(), failure()));
                 }
                 task.domain.workers.awaitCallbacks();
             }
@@ -96,6 +112,52 @@ final class AsyncCall<T extends @Nullable Object>
         return null;
     }
 
+    /** Returns how long an aborted task waits for its stage. */
+    long patience() {
+        long timeout = Math.max(
+                task.domain.timeoutOf(task.options),
+                task.domain.dispatcher.limits().timeoutNanos());
+        long capped = Math.min(timeout, Durations.FOREVER / PATIENCE_IN_TIMEOUTS);
+        return Math.max(LEAST_PATIENCE_NANOS, PATIENCE_IN_TIMEOUTS * capped);
+    }
+
+    /** Frees the slot, unless the code still runs or a reply is sure to come. The stage may be shared, and is left alone. */
+    boolean tryGiveUp() {
+        if (AwaitedReplies.any(new CurrentTask(task)) || !ARRIVED.compareAndSet(this, WORKER, WORKER + TIMER)) {
+            return false;
+        }
+        task.post(task.domain.callbacks.background, () -> {
+            stopLate(null, null);
+            logLoss();
+        });
+        return true;
+    }
+
+    private void logLoss() {
+        String count = task.domain.log.claim("lost replies");
+        if (count != null) {
+            task.domain.log.warnLater("Task " + name() + " in domain '" + task.domain.name()
+                    + "' was cancelled or timed out, and its stage is still pending "
+                    + Durations.format(Duration.ofNanos(patience()))
+                    + " later" + count
+                    + ". Its slot is free again. Give the client a timeout of its own, or stop the call"
+                    + " in a hook (TaskContext.onCancel).");
+        }
+    }
+
+    private void discardReply() {
+        task.domain.lateResults.dispose(task.options, value());
+        Throwable failure = failure();
+        if (failure != null && !task.cancellation().interruption.isEchoedBy(failure)) {
+            task.domain.lateResults.logFailure(name(), failure);
+        }
+    }
+
+    /** The task forgets this call when it is released. */
+    private TaskName name() {
+        return TaskName.of(task.options, origin);
+    }
+
     private @Nullable Object value() {
         return failed ? null : reply;
     }
@@ -104,9 +166,9 @@ final class AsyncCall<T extends @Nullable Object>
         return failed ? (Throwable) reply : null;
     }
 
-    private void stopLate() {
+    private void stopLate(@Nullable Object value, @Nullable Throwable failure) {
         task.orphaned = true; // in advance, since an error would come to the task without it
-        task.stop(value(), failure());
+        task.stop(value, failure);
         task.domain.workers.signal(task.domain.now(), true);
     }
 }

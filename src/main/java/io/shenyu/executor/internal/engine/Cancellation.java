@@ -17,7 +17,7 @@ final class Cancellation {
     /** How long hooks may hold back the interrupt. Time enough for a JDBC driver to open a connection and cancel. */
     private static final long HOOK_PATIENCE_NANOS = 250_000_000;
 
-    /** How long an inline call may go on before it is logged. */
+    /** How long an inline call may go on before it is logged, and how often an overdue stage is looked at. */
     private static final long STUCK_NANOS = 1_000_000_000;
 
     private static final AtomicIntegerFieldUpdater<Cancellation> BEGUN =
@@ -41,6 +41,7 @@ final class Cancellation {
     private volatile long overtakeAt = Timer.NEVER;
     private volatile long retryAt = Timer.NEVER;
     private volatile long warnAt = Timer.NEVER;
+    private volatile long giveUpAt = Timer.NEVER;
 
     Cancellation(Task<?> task) {
         this.task = task;
@@ -66,7 +67,7 @@ final class Cancellation {
 
     /** Returns when {@link #advance} next has something to do. */
     long dueAt() {
-        return begun == 0 ? task.stopTime() : Math.min(overtakeAt, Math.min(retryAt, warnAt));
+        return begun == 0 ? task.stopTime() : Math.min(Math.min(overtakeAt, retryAt), Math.min(warnAt, giveUpAt));
     }
 
     /** Takes the steps that are due, for whoever has just aborted the task or for the timer. It never blocks. */
@@ -87,6 +88,10 @@ final class Cancellation {
             warnAt = Timer.NEVER;
             task.post(callbacks.background, () -> Explanations.logStuck(task));
         }
+        AsyncCall<?> call = task.asyncCall();
+        if (call != null && giveUpAt <= now) {
+            giveUpAt = call.tryGiveUp() ? Timer.NEVER : now + STUCK_NANOS;
+        }
         task.domain.deadlines.watch(task);
     }
 
@@ -97,6 +102,10 @@ final class Cancellation {
         }
         if (task.isInline()) {
             warnAt = now + STUCK_NANOS;
+        }
+        AsyncCall<?> call = task.asyncCall();
+        if (call != null) {
+            giveUpAt = now + call.patience();
         }
         if (everHooked) {
             overtakeAt = now + HOOK_PATIENCE_NANOS;
