@@ -17,7 +17,7 @@ import okhttp3.Request;
 import okhttp3.Response;
 import org.springframework.web.client.RestClient;
 
-/** The code of docs/http.md. */
+/** Code of docs/http.md and docs/clients.md. */
 public final class HttpExamples {
     private HttpExamples() {}
 

@@ -49,6 +49,7 @@ public final class Doctor {
               adapter            how virtual threads are reached: direct, reflective or none
               virtual-threads    true if the task ran on a virtual thread
               fallback-reason    why this JVM has no virtual threads; only if it has none
+              agent              true if shenyu-executor-agent is active, so that a timeout ends a wait on a socket
               task               ok, or why the task failed
               warning            a risk that comes from how this JVM was set up, with its fix; may repeat
               note               a risk that comes with this JDK, or something harmless, with its fix; may repeat

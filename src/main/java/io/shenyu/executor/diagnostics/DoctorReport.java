@@ -3,6 +3,7 @@ package io.shenyu.executor.diagnostics;
 import static java.util.stream.Collectors.joining;
 
 import io.shenyu.executor.Resolution;
+import io.shenyu.executor.internal.SocketAgent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -52,6 +53,7 @@ record DoctorReport(
         entries.put("adapter", resolution.adapter().name().toLowerCase(Locale.ROOT));
         entries.put("virtual-threads", virtualThreads);
         resolution.fallbackReason().ifPresent(reason -> entries.put("fallback-reason", reason));
+        entries.put("agent", SocketAgent.isActive());
         entries.put("task", taskFailure == null ? "ok" : taskFailure.toString());
         KnownRisks risks = risks();
         entries.put("warning", risks.warnings());

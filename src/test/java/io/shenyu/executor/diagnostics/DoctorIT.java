@@ -20,6 +20,7 @@ class DoctorIT {
                         "java=" + System.getProperty("java.version"),
                         "adapter=" + (VIRTUAL ? "direct" : "none"),
                         "virtual-threads=" + VIRTUAL,
+                        "agent=false",
                         "task=ok")
                 .allMatch(line -> line.matches("[a-z-]+=.+"))
                 .noneMatch(line -> line.startsWith("warning="));

@@ -51,7 +51,8 @@ class DoctorTest {
                 .isEqualTo(
                         """
                         {"java":"21.0.9","vm":"a\\"b\\\\c\\u000awarning=d","os":"Linux","cpus":1,"adapter":"direct",\
-                        "virtual-threads":false,"fallback-reason":"none here","task":"java.lang.Error: no thread",\
+                        "virtual-threads":false,"fallback-reason":"none here","agent":false,\
+                        "task":"java.lang.Error: no thread",\
                         "warning":["%s"],"note":["%s"]}""",
                         report.risks().warnings().get(0), report.risks().notes().get(0));
     }

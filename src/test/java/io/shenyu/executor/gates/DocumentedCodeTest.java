@@ -21,7 +21,8 @@ class DocumentedCodeTest {
 
     @BeforeAll
     static void readSources() throws IOException {
-        for (Path file : files(".*\\.java", "src", "examples", "matrix", "benchmarks", "carrier", "shenyu-starter")) {
+        for (Path file :
+                files(".*\\.java", "src", "agent", "examples", "matrix", "benchmarks", "carrier", "shenyu-starter")) {
             SOURCES.add(unindented(Files.readString(file)));
         }
     }
