@@ -83,7 +83,14 @@ jobs:
           name: target
           path: target
       - uses: ./.github/actions/mariadb
-      - run: sudo apt-get update -qq && sudo apt-get install -y -qq prometheus nghttp2-client
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq prometheus nghttp2-client redis-server
       - run: .ci/check
         env:
           SHENYU_REQUIRED: 'true'
+      - uses: actions/upload-artifact@v7
+        with:
+          name: agent
+          path: |
+            agent/target/shenyu-executor-agent.jar
+            agent/target/shenyu-executor-agent.pom
+          if-no-files-found: error

@@ -26,10 +26,16 @@ jobs:
         with:
           name: target
           path: target
-      - name: The tag names the JAR's version
+      - uses: actions/download-artifact@v8
+        with:
+          name: agent
+          path: agent/target
+      - name: The tag names the JARs' version
         run: |
-          unzip -p target/shenyu-executor.jar META-INF/MANIFEST.MF | tr -d '\r' |
-            grep -Fx "Implementation-Version: ${GITHUB_REF_NAME#v}"
+          for jar in target/shenyu-executor.jar agent/target/shenyu-executor-agent.jar; do
+            unzip -p "$jar" META-INF/MANIFEST.MF | tr -d '\r' |
+              grep -Fx "Implementation-Version: ${GITHUB_REF_NAME#v}"
+          done
       - name: The API is compatible with the last release
         run: |
           previous=$(gh release list --exclude-drafts --exclude-pre-releases --limit 1 --json tagName --jq '.[].tagName')
@@ -42,3 +48,4 @@ jobs:
           gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
           --prerelease=${{ contains(github.ref_name, '-rc') }}
           target/shenyu-executor{.jar,-sources.jar,-javadoc.jar,.pom}
+          agent/target/shenyu-executor-agent{.jar,.pom}
