@@ -19,6 +19,7 @@
 
   <modules>
     <module>..</module>
+    <module>../agent</module>
     <module>../carrier</module>
     <module>../carrier/benchmarks</module>
     <module>../shenyu-starter</module>
