@@ -1,11 +1,12 @@
 package io.shenyu.executor.internal;
 
 import io.shenyu.executor.Registration;
+import io.shenyu.executor.TaskContext;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** What every task's context offers to our adapters. */
-public interface OngoingTask {
+public interface OngoingTask extends TaskContext {
 
     /** Returns whether the task goes on after its code has returned, until the stage that the code returned has ended. */
     boolean isAsynchronous();
@@ -34,4 +35,14 @@ public interface OngoingTask {
 
     /** Returns whether the task is aborted and no commit protects it any more, so that its hooks are due. */
     boolean isStopping();
+
+    /** Does the same without looking for a missed deadline, and so is cheap enough for each row. It is true before any interrupt. */
+    boolean isStopDue();
+
+    /** Returns whether a scope of {@code deferInterrupt()} is open, in this task or in one around it. */
+    boolean isInterruptDeferred();
+
+    /** Returns the task that this inline call runs inside, if there is one. */
+    @Nullable
+    OngoingTask enclosing();
 }

@@ -3,7 +3,6 @@ package io.shenyu.executor.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.Registration;
-import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.internal.OngoingTask;
 import io.shenyu.executor.internal.engine.Callbacks.Delivery;
 import java.time.Duration;
@@ -17,7 +16,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A task as its own code sees it, and which task each thread is in. */
-record CurrentTask(Task<?> task) implements TaskContext, OngoingTask {
+record CurrentTask(Task<?> task) implements OngoingTask {
     // Sockets and drivers take milliseconds as an int, and read zero as no timeout.
     private static final long SHORTEST_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long LONGEST_NANOS = TimeUnit.MILLISECONDS.toNanos(Integer.MAX_VALUE);
@@ -58,6 +57,28 @@ record CurrentTask(Task<?> task) implements TaskContext, OngoingTask {
     public boolean isStopping() {
         long now = task.domain.now();
         return task.expireIfDue(now) && task.isStopDue(now);
+    }
+
+    @Override
+    public boolean isStopDue() {
+        return task.isStopDue(0);
+    }
+
+    @Override
+    public boolean isInterruptDeferred() {
+        for (Task<?> each = task; each != null; each = each.enclosing()) {
+            Cancellation cancellation = each.cancellationIfAny();
+            if (cancellation != null && cancellation.interruption.isDeferred()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public @Nullable OngoingTask enclosing() {
+        Task<?> enclosing = task.enclosing();
+        return enclosing == null ? null : new CurrentTask(enclosing);
     }
 
     @Override

@@ -120,12 +120,14 @@ final class Interruption {
 
     /**
      * An interrupt can fail a class initialiser, which breaks the class for good. On a virtual thread it also closes the
-     * socket, so a JDBC driver would drop its connection while the server works on.
+     * socket, so a JDBC driver would drop its connection while the server works on. On any thread it closes an embedded
+     * database's file, so it also waits where a hook stops the driver. A thread that interrupts itself is in our code.
      */
     private boolean mustWait(Thread thread) {
         DefaultDomain domain = task.domain;
         List<StackTraceElement> stack = domain.stacks.of(thread, Math.max(lastTriedAt, task.stopTime()));
-        if (VirtualThreads.isVirtual(thread) && domain.drivers.isInside(stack)) {
+        boolean sparesDriver = VirtualThreads.isVirtual(thread) || cancellation.hasEverHadHooks();
+        if (sparesDriver && !thread.equals(Thread.currentThread()) && domain.drivers.isInside(stack)) {
             if (!cancellation.hasEverHadHooks() && domain.drivers.isFirstAdvice()) {
                 domain.log.warnLater("Task " + task.name() + " in domain '" + domain.name()
                         + "' was cut off inside a JDBC driver, and keeps its slot and connection until the query ends."
@@ -160,6 +162,10 @@ final class Interruption {
             deferrals++;
         }
         return deferral;
+    }
+
+    boolean isDeferred() {
+        return deferrals > 0;
     }
 
     /** Spares the task its interrupt for good, and clears one that has arrived. For the task's thread. */
