@@ -313,6 +313,46 @@
       <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- The other pools and drivers of the JDBC guard's contract. -->
+    <dependency>
+      <groupId>org.apache.tomcat</groupId>
+      <artifactId>tomcat-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-dbcp2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba</groupId>
+      <artifactId>druid</artifactId>
+      <version>1.2.24</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.agroal</groupId>
+      <artifactId>agroal-pool</artifactId>
+      <version>2.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.3.232</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.50.3.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
@@ -430,6 +470,21 @@
                 <argument>${session.request.userToolchainsFile.path}</argument>
                 <argument>${project.build.directory}/discovered-toolchains.xml</argument>
               </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>generate-jdbc-guards</id>
+            <phase>generate-sources</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>src/build/java/GenerateJdbcGuards.java</argument>
+                <argument>src/main/java</argument>
+                <argument>${project.build.directory}/generated-sources/jdbc</argument>
+              </arguments>
+              <sourceRoot>${project.build.directory}/generated-sources/jdbc</sourceRoot>
             </configuration>
           </execution>
           <execution>

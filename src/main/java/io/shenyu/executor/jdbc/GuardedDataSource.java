@@ -2,9 +2,9 @@ package io.shenyu.executor.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import io.shenyu.executor.Registration;
-import io.shenyu.executor.TaskContext;
-import io.shenyu.executor.jdbc.internal.PoolUsage;
+import io.shenyu.executor.jdbc.internal.DriverCall;
+import io.shenyu.executor.jdbc.internal.HikariBorrower;
+import io.shenyu.executor.jdbc.internal.Lease;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.ConnectionBuilder;
@@ -19,19 +19,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * A data source whose work stops on the server when a task is cancelled or times out.
  *
- * <p>A connection that is taken inside a task is guarded. Once the task is cancelled, its running statement or fetch is
- * cancelled on the server, and further statements and commits fail with SQLState 57014. Rolling back and closing still
- * work. A call that has not returned after two seconds is ended by aborting the connection.
+ * <p>To the program, a timeout is at worst a lost connection. Each call is guarded for the task that makes it, whoever took
+ * the connection. Once that task is cancelled, its running statement or fetch is cancelled on the server, and further
+ * statements and commits fail with SQLState 57014. Clean-up still works: rolling back, restoring settings and closing. A
+ * call that has not returned after two seconds is ended by aborting the connection. A connection whose state is in doubt
+ * is never lent again.
  *
- * <p>An explicit transaction that is not read-only commits through {@link TaskContext#tryCommit()}. So if a task times
- * out and {@code committed()} is false, none of them committed. That does not cover a statement in auto-commit mode, a
- * commit that the server makes by itself, or XA.
+ * <p>If a task is cut off and {@code committed()} is false, it stored nothing through this data source. That does not cover
+ * a function that writes inside a query which runs in auto-commit mode or on a read-only connection, or XA.
  */
 public final class GuardedDataSource implements DataSource, AutoCloseable {
     private final DataSource pool;
+    private final DriverCall<Connection> borrow;
 
     private GuardedDataSource(DataSource pool) {
         this.pool = pool;
+        this.borrow = HikariBorrower.orPlain(pool);
     }
 
     /** Returns a guard around the pool, or the argument itself if it is a guard already. */
@@ -42,12 +45,12 @@ public final class GuardedDataSource implements DataSource, AutoCloseable {
 
     @Override
     public Connection getConnection() throws SQLException {
-        return connect(pool::getConnection);
+        return Lease.borrow(pool, borrow);
     }
 
     @Override
     public Connection getConnection(@Nullable String username, @Nullable String password) throws SQLException {
-        return connect(() -> pool.getConnection(username, password));
+        return Lease.borrow(pool, () -> pool.getConnection(username, password));
     }
 
     @Override
@@ -111,20 +114,6 @@ public final class GuardedDataSource implements DataSource, AutoCloseable {
         return "GuardedDataSource[" + pool + "]";
     }
 
-    /** The interrupt is not deferred here: it is what ends a wait for a pooled connection. */
-    private Connection connect(DriverCall<Connection> borrow) throws SQLException {
-        TaskContext task = TaskContext.find().orElse(null);
-        if (task == null) {
-            return ConnectionGuard.around(borrow.run(), pool);
-        }
-        if (task.isCancelled()) {
-            throw Refusals.of("no connection was taken");
-        }
-        try (Registration wait = PoolUsage.await(task, pool)) {
-            return ConnectionGuard.around(borrow.run(), pool);
-        }
-    }
-
     private final class Builder implements ConnectionBuilder {
         private final ConnectionBuilder builder;
 
@@ -154,7 +143,7 @@ public final class GuardedDataSource implements DataSource, AutoCloseable {
 
         @Override
         public Connection build() throws SQLException {
-            return connect(builder::build);
+            return Lease.borrow(pool, builder::build);
         }
     }
 }

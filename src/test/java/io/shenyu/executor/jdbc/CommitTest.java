@@ -2,12 +2,15 @@ package io.shenyu.executor.jdbc;
 
 import static io.shenyu.executor.jdbc.Sql.execute;
 import static io.shenyu.executor.jdbc.Sql.query;
+import static io.shenyu.executor.reactor.Fixtures.PATIENCE;
 import static io.shenyu.executor.reactor.Fixtures.awaitThat;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import docs.JdbcExamples;
-import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.Registration;
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.TaskTimeoutException;
 import java.sql.Connection;
@@ -25,7 +28,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.postgresql.jdbc.PgConnection;
 
-/** If a task is cut short and {@code committed()} is false, none of its explicit transactions committed. */
+/** If a task is cut short and {@code committed()} is false, it stored nothing. */
 class CommitTest extends OnEachServer {
 
     /** The ways to begin and commit an explicit transaction. */
@@ -63,7 +66,6 @@ class CommitTest extends OnEachServer {
     @Test
     void everyWayToCommitIsRefusedAfterTheCancellationAndRollsBack() throws Exception {
         DataSource source = guardedPool(1);
-        List<Long> sessions = sessions();
 
         for (Way way : Way.values()) {
             Started<Void> task = cancelledWithin(getCancelled -> {
@@ -82,7 +84,6 @@ class CommitTest extends OnEachServer {
             execute(source, "COMMIT"); // the next borrower
             assertThat(entries()).as("%s", way).isEmpty();
         }
-        assertSessionsAre(sessions);
     }
 
     @Test
@@ -107,12 +108,12 @@ class CommitTest extends OnEachServer {
     }
 
     @Test
-    void readsRollbacksAndAutoCommitStatementsDoNotCountAsCommits() throws Exception {
+    void readsAndRollbacksDoNotCountAsCommits() throws Exception {
         DataSource source = guardedPool(1);
 
         Started<Void> task = cancelledWithin(getCancelled -> {
             try (Connection connection = source.getConnection()) {
-                insert(connection, 1);
+                query(connection, "SELECT id FROM entry");
 
                 connection.setAutoCommit(false);
                 insert(connection, 2);
@@ -132,7 +133,77 @@ class CommitTest extends OnEachServer {
 
         assertThat(task.ownFailure()).isNull();
         assertThat(committed(task)).isFalse();
+        assertThat(entries()).isEmpty();
+    }
+
+    @Test
+    void anAutoCommitWriteCountsAndDelaysNoCancel() throws Exception {
+        DataSource source = guardedPool(1);
+        Started<Void> task = start(() -> {
+            execute(source, "INSERT INTO entry VALUES (1)");
+            return execute(source, server.sleep(60));
+        });
+        awaitThat(() -> running("sleep") == 1);
+
+        task.cancelAndAwaitEnd();
+
+        assertThat(committed(task)).isTrue();
         assertThat(entries()).containsExactly(1L);
+    }
+
+    @Test
+    void aCommitDelaysNoLaterCancel() throws Exception {
+        DataSource source = guardedPool(1);
+        Started<Void> task = start(() -> {
+            transactional(source, 1, connection -> {});
+            return execute(source, server.sleep(60));
+        });
+        awaitThat(() -> running("sleep") == 1);
+
+        task.cancelAndAwaitEnd();
+
+        assertThat(wasStoppedByServer(task)).isTrue();
+    }
+
+    @Test
+    void aCommitWithTimeToSpareLeavesTheDeadlineAlone() throws Exception {
+        DataSource source = guardedPool(1);
+
+        Duration left = inTask(() -> {
+            transactional(source, 1, connection -> {});
+            return TaskContext.current().remaining();
+        });
+
+        assertThat(left).isBetween(FAR.minus(PATIENCE), FAR);
+    }
+
+    @Test
+    void aStatementForWhichTheServerCommitsCounts() throws Exception {
+        DataSource source = guardedPool(1);
+
+        Started<Void> task = cancelledWithin(getCancelled -> transactional(source, 1, connection -> {
+            execute(connection, product == Product.POSTGRES ? "LOCK TABLE entry" : "LOCK TABLES entry WRITE");
+            getCancelled.run();
+        }));
+
+        assertThat(committed(task)).isEqualTo(product == Product.MARIADB);
+        assertThat(entries()).hasSize(committed(task) ? 1 : 0);
+    }
+
+    @Test
+    void deferringTheInterruptAllowsNoAutoCommitWrite() throws Exception {
+        DataSource source = guardedPool(1);
+
+        Started<Void> task = cancelledWithin(getCancelled -> {
+            try (Connection connection = source.getConnection();
+                    Registration deferral = TaskContext.current().deferInterrupt()) {
+                getCancelled.run();
+                return execute(connection, "INSERT INTO entry VALUES (1)");
+            }
+        });
+
+        assertThat(task.ownFailure()).hasFieldOrPropertyWithValue("SQLState", "57014");
+        assertThat(entries()).isEmpty();
     }
 
     @Test
@@ -143,7 +214,7 @@ class CommitTest extends OnEachServer {
             try (Connection connection = source.getConnection()) {
                 connection.setReadOnly(true);
                 connection.setAutoCommit(false);
-                connection.createStatement().executeUpdate("INSERT INTO entry VALUES (1)");
+                connection.createStatement().execute("INSERT INTO entry VALUES (1)");
                 connection.commit();
                 getCancelled.run();
                 return null;
@@ -263,8 +334,9 @@ class CommitTest extends OnEachServer {
         Started<Void> deadlineInNotification = start(
                 () -> {
                     Duration untilDeadline = TaskContext.current().remaining();
-                    transactional(source, 2, connection -> {});
-                    Thread.sleep(untilDeadline.toMillis() + 50); // a slow backend
+                    long end = System.nanoTime() + untilDeadline.toNanos();
+                    transactional(source, 2, connection -> awaitTimeLeft(MILLISECONDS.toNanos(500)));
+                    NANOSECONDS.sleep(end - System.nanoTime() + 1); // a slow backend
                     notified.add(2L);
                     return null;
                 },
@@ -277,28 +349,38 @@ class CommitTest extends OnEachServer {
         assertThat(notified).containsExactly(2L);
     }
 
-    /** Twice as many tasks as slots are submitted at a time, so deadlines also fall in the queue and in the insert. */
+    /** The caller inserts, so that no deadline costs a connection by falling before the commit. */
     @Test
     void deadlinesAimedAtTheCommitHideNone() throws Exception {
         DataSource source = guardedPool(10);
-        List<Long> sessions = sessions();
         var random = new Random(20270102);
         List<Started<Void>> tasks = new ArrayList<>();
 
         int refused = 0;
         int succeeded = 0;
-        while (refused + succeeded < 1000 || refused == 0 || succeeded == 0) {
+        while (refused + succeeded < 400 || refused == 0 || succeeded == 0) {
             // A crowded machine oversleeps, and needs more time before any commit comes first.
-            int slack = succeeded == 0 ? 1 + tasks.size() / 200 : 1;
-            for (int i = 0; i < 20; i++) {
-                int id = tasks.size();
+            int slack = succeeded == 0 ? 1 + tasks.size() / 100 : 1;
+            List<Connection> connections = new ArrayList<>();
+            for (int i = 0; i < 10; i++) {
+                Connection connection = source.getConnection();
+                connections.add(connection);
+                connection.setAutoCommit(false);
+                insert(connection, tasks.size());
                 long lead = (long) slack * random.nextInt(-200_000, 600_000);
-                Callable<Void> code = () -> transactional(source, id, connection -> awaitTimeLeft(lead));
-                tasks.add(start(code, Duration.ofMillis(6 + i / 2).multipliedBy(slack)));
+                Callable<Void> code = () -> {
+                    awaitTimeLeft(lead);
+                    connection.commit();
+                    return null;
+                };
+                tasks.add(start(code, Duration.ofMillis(20).multipliedBy(slack)));
             }
-            for (Started<Void> task : tasks.subList(tasks.size() - 20, tasks.size())) {
+            for (Started<Void> task : tasks.subList(tasks.size() - 10, tasks.size())) {
                 succeeded += task.failure() == null ? 1 : 0;
                 refused += String.valueOf(task.ownFailure()).contains("rolled back instead") ? 1 : 0;
+            }
+            for (Connection connection : connections) {
+                connection.close();
             }
         }
 
@@ -311,7 +393,7 @@ class CommitTest extends OnEachServer {
                         .isEqualTo(failure == null);
             }
         }
-        assertSessionsAre(sessions);
+        assertWhole(source, 10);
     }
 
     /** Makes the calls of Spring's transaction manager, which does not roll back after a failed commit. */
@@ -336,12 +418,6 @@ class CommitTest extends OnEachServer {
 
     private static void insert(Connection connection, int id) throws SQLException {
         execute(connection, "INSERT INTO entry VALUES (" + id + ")");
-    }
-
-    private static boolean committed(Started<?> task) {
-        return task.failure() instanceof TaskTimeoutException timeout
-                ? timeout.committed()
-                : ((TaskCancelledException) task.failure()).committed();
     }
 
     private interface Step {

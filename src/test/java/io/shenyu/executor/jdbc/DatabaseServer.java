@@ -3,12 +3,15 @@ package io.shenyu.executor.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.shenyu.executor.reactor.Fixtures;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -59,6 +62,18 @@ public abstract class DatabaseServer {
 
     /** Returns a statement that ends a session. */
     abstract String kill(long session);
+
+    /** Ends every session but this one, and waits until they are gone. */
+    final void endOtherSessions(Connection observer) throws SQLException {
+        for (long session : Sql.query(observer, otherSessions())) {
+            try {
+                Sql.execute(observer, kill(session));
+            } catch (SQLException alreadyEnded) {
+                // The wait below notices a session that stays.
+            }
+        }
+        Fixtures.awaitThat(() -> Sql.query(observer, otherSessions()).isEmpty());
+    }
 
     /** Looks on the path, then in the other folders. Without the program the tests are skipped, or fail if it is required. */
     static Path find(String program, Stream<Path> otherFolders, String property, String debianPackage) {

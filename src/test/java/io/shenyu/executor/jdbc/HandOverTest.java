@@ -7,10 +7,14 @@ import static io.shenyu.executor.jdbc.Sql.stream;
 import static io.shenyu.executor.reactor.Fixtures.awaitThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.TaskContext;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -40,7 +44,7 @@ class HandOverTest extends OnEachServer {
 
     @Test
     void aLaterTaskStopsItsOwnStatement() throws Exception {
-        Connection connection = closeLater(inTask(guardedPool(1)::getConnection));
+        Connection connection = closeLater(guardedPool(1).getConnection());
         inTask(() -> query(connection, "SELECT 1"));
         Started<Void> later = start(() -> execute(connection, server.sleep(60)));
         awaitThat(() -> running("sleep") == 1);
@@ -119,5 +123,78 @@ class HandOverTest extends OnEachServer {
         execute(connection, "INSERT INTO entry VALUES (3)");
         connection.commit();
         assertThat(entries()).containsExactly(3L);
+    }
+
+    @Test
+    void nobodyCommitsAfterAnotherTasksFetchWasCutOff() throws Exception {
+        Connection connection = closeLater(guardedPool(1).getConnection());
+        connection.setAutoCommit(false);
+        inTask(() -> execute(connection, "INSERT INTO entry VALUES (1)"));
+        Started<Integer> reader = start(() -> countRows(stream(connection, server.rowsThenStall())));
+        awaitStalledFetch();
+
+        reader.cancelAndAwaitEnd();
+
+        assertThat(start(() -> {
+                            connection.commit();
+                            return null;
+                        })
+                        .failure())
+                .hasMessageContaining("rolled back instead");
+        assertThat(entries()).isEmpty();
+    }
+
+    @Test
+    void onlyASavepointFromBeforeAnAbortedTasksWriteSavesTheTransaction() throws Exception {
+        Connection connection = closeLater(guardedPool(1).getConnection());
+        connection.setAutoCommit(false);
+
+        for (boolean early : List.of(false, true)) {
+            execute(connection, "INSERT INTO entry VALUES (1)");
+            Savepoint before = connection.setSavepoint();
+            cancelledWithin(getCancelled -> {
+                execute(connection, "INSERT INTO entry VALUES (2)");
+                getCancelled.run();
+                return null;
+            });
+            Savepoint after = connection.setSavepoint();
+            connection.rollback(early ? before : after);
+
+            assertThat(catchThrowable(connection::commit) == null).isEqualTo(early);
+        }
+
+        assertThat(entries()).containsExactly(1L);
+    }
+
+    @Test
+    void whatANestedCallWroteIsLostWithTheTaskAroundIt() throws Exception {
+        Connection connection = closeLater(guardedPool(1).getConnection());
+        connection.setAutoCommit(false);
+
+        assertThatThrownBy(() -> db.callInline(() -> {
+                    db.callInline(() -> execute(connection, "INSERT INTO entry VALUES (1)"));
+                    TaskContext.current().cancel();
+                    return null;
+                }))
+                .isInstanceOf(TaskCancelledException.class);
+
+        assertThatThrownBy(connection::commit).hasMessageContaining("rolled back instead");
+        assertThat(entries()).isEmpty();
+    }
+
+    @Test
+    void anAbortedTaskThatOnlyReadLeavesTheTransactionAlone() throws Exception {
+        Connection connection = closeLater(guardedPool(1).getConnection());
+        connection.setAutoCommit(false);
+        db.callInline(() -> execute(connection, "INSERT INTO entry VALUES (1)"));
+        cancelledWithin(getCancelled -> {
+            query(connection, "SELECT id FROM entry");
+            getCancelled.run();
+            return null;
+        });
+
+        connection.commit();
+
+        assertThat(entries()).containsExactly(1L);
     }
 }

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.shenyu.executor.Registration;
+import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.TaskTimeoutException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -24,6 +26,7 @@ import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 /** What a cancellation does to statements, as the server sees it. */
@@ -31,10 +34,9 @@ class StoppingTest extends OnEachServer {
     private static final String WITHDRAWAL = "UPDATE account SET balance = balance - 1 WHERE id = 1";
 
     @Test
-    void timeoutsOnALockedRowLeaveNoUpdateBehindAndLoseNoConnection() throws SQLException {
+    void timeoutsOnALockedRowLeaveNoUpdateBehind() throws SQLException {
         DataSource source = guardedPool(10);
         Connection rival = lockAccount(1);
-        List<Long> sessions = sessions();
 
         int stoppedByServer = 0;
         while (stoppedByServer < 30) {
@@ -45,7 +47,7 @@ class StoppingTest extends OnEachServer {
         }
 
         assertThat(running("balance")).isZero();
-        assertSessionsAre(sessions);
+        assertWhole(source, 10);
         rival.rollback();
         assertThat(balances()).containsExactly(100L, 100L);
     }
@@ -116,8 +118,8 @@ class StoppingTest extends OnEachServer {
     }
 
     @Test
-    void aCancelledTaskStartsNothing() throws Exception {
-        DataSource source = guardedPool(2);
+    void aCancelledTaskStartsNothingAndLosesTheConnectionOnWhichItTried() throws Exception {
+        DataSource source = guardedPool(1);
         List<Long> sessions = sessions();
 
         Started<Void> task = cancelledWithin(getCancelled -> {
@@ -139,6 +141,30 @@ class StoppingTest extends OnEachServer {
 
         assertThat(task.ownFailure()).isNull();
         assertThat(balances()).containsExactly(100L, 100L);
+        assertWhole(source, 1);
+        awaitThat(() -> !sessions().containsAll(sessions));
+    }
+
+    @Test
+    void aCancelledTaskCleansUpAndKeepsItsConnection() throws Exception {
+        DataSource source = guardedPool(1);
+        Database database = Database.valueOf(product.name());
+        List<Long> sessions = sessions();
+
+        Started<List<Long>> task = cancelledWithin(getCancelled -> {
+            try (Connection connection = source.getConnection()) {
+                execute(connection, database.setTenant(5));
+                query(connection, database.tryLock());
+                getCancelled.run();
+                execute(connection, database.setTenant(0));
+                try (Registration deferral = TaskContext.current().deferInterrupt()) {
+                    return query(connection, database.unlock());
+                }
+            }
+        });
+
+        assertThat(task.ownOutcome()).isCompletedWithValue(List.of(1L));
+        assertThat(query(source, database.tenant())).containsExactly(0L);
         assertSessionsAre(sessions);
     }
 
@@ -167,12 +193,12 @@ class StoppingTest extends OnEachServer {
     void deadlinesAimedAtTheStartOfAStatementStopItAndHitNoOther() throws Exception {
         DataSource source = guardedPool(10);
         lockAccount(1); // MariaDB's SLEEP would not do: many kills of it at once stall for seconds
-        List<Long> sessions = sessions();
         var random = new Random(20270102);
 
         int refused = 0;
         int stopped = 0;
-        while (refused + stopped < 500) {
+        // Each refusal costs a connection, and HikariCP opens about 30 a second.
+        while (refused + stopped < 120 || refused == 0 || stopped == 0) {
             List<Started<Void>> aimed = new ArrayList<>();
             List<Started<List<Long>>> bystanders = new ArrayList<>();
             for (int i = 0; i < 8; i++) {
@@ -188,10 +214,8 @@ class StoppingTest extends OnEachServer {
             assertThat(bystanders).allSatisfy(task -> assertThat(task.failure()).isNull());
         }
 
-        assertThat(refused).isPositive();
-        assertThat(stopped).isPositive();
         assertThat(running("balance")).isZero();
-        assertSessionsAre(sessions);
+        assertWhole(source, 10);
     }
 
     @Test
@@ -272,8 +296,8 @@ class StoppingTest extends OnEachServer {
         }
     }
 
-    private static void assertRefused(DriverCall<?> call) {
-        assertThatThrownBy(call::run)
+    private static void assertRefused(ThrowingCallable call) {
+        assertThatThrownBy(call)
                 .hasMessageStartingWith("The task was cancelled or has timed out")
                 .hasFieldOrPropertyWithValue("SQLState", "57014");
     }

@@ -3,11 +3,14 @@ package io.shenyu.executor.spring.jdbc;
 import static org.springframework.aop.support.AopUtils.invokeJoinpointUsingReflection;
 
 import io.shenyu.executor.jdbc.GuardedDataSource;
+import io.shenyu.executor.jdbc.internal.Lease;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.ConnectionBuilder;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Set;
 import javax.sql.DataSource;
@@ -23,7 +26,10 @@ import org.springframework.util.ClassUtils;
 /** Stands in for a pool, with the pool's own type. Connections come through the guard, and all else from the pool. */
 final class PoolProxy implements MethodInterceptor, TargetSource {
     /** These pools call their non-public methods only on the real object. */
-    private static final Set<String> SELF_CONTAINED_PACKAGES = Set.of("com.zaxxer.hikari", "org.apache.commons.dbcp2");
+    private static final Set<String> SELF_CONTAINED_PACKAGES = Set.of("com.zaxxer.hikari", "org.apache.commons.dbcp2", "com.alibaba.druid.pool");
+
+    /** The last two are Druid's. */
+    private static final Set<String> BORROWING = Set.of("getConnection", "getConnectionDirect", "tryGetConnection");
 
     private final DataSource pool;
     private final DataSource guard;
@@ -47,9 +53,11 @@ final class PoolProxy implements MethodInterceptor, TargetSource {
      */
     static DataSource of(DataSource pool, PoolShortage shortage) {
         Class<?> type = ClassUtils.getUserClass(pool);
-        require(
-                ClassUtils.getMethod(type, "getConnection", new Class<?>[0]).getReturnType() == Connection.class,
-                "its getConnection returns a type of its own");
+        Class<?> connectionType =
+                ClassUtils.getMethod(type, "getConnection", new Class<?>[0]).getReturnType();
+        if (!connectionType.isInterface()) {
+            requireOverridable(connectionType, "its connections'");
+        }
         // It has no target, or Spring would return the proxy wherever the pool returns itself, as in unwrap.
         var factory = new ProxyFactory();
         // Spring then binds one transaction to the pool and its proxy, for code that holds the pool itself.
@@ -62,7 +70,7 @@ final class PoolProxy implements MethodInterceptor, TargetSource {
             Arrays.stream(pool.getClass().getInterfaces()).forEach(factory::addInterface);
         }
         if (!Proxy.isProxyClass(type)) {
-            requireOverridable(type);
+            requireOverridable(type, "its");
             factory.setTargetClass(type);
             factory.setProxyTargetClass(true);
         }
@@ -75,17 +83,11 @@ final class PoolProxy implements MethodInterceptor, TargetSource {
         Method method = call.getMethod();
         Object[] arguments = call.getArguments();
         String name = method.getName();
-        if (name.equals("getConnection") || name.equals("createConnectionBuilder")) {
-            Method standard = ClassUtils.getMethodIfAvailable(DataSource.class, name, method.getParameterTypes());
-            // A pool that promises a connection class of its own gets to return it.
-            if (standard != null && standard.getReturnType() == method.getReturnType()) {
-                long start = System.nanoTime();
-                try {
-                    return invokeJoinpointUsingReflection(guard, standard, arguments);
-                } finally {
-                    shortage.waited(pool, System.nanoTime() - start);
-                }
-            }
+        if (name.equals("createConnectionBuilder") && method.getReturnType() == ConnectionBuilder.class) {
+            return guard.createConnectionBuilder();
+        }
+        if (Connection.class.isAssignableFrom(method.getReturnType()) && BORROWING.contains(name)) {
+            return borrow(method, arguments);
         }
         if (arguments.length == 1
                 && arguments[0] == GuardedDataSource.class
@@ -95,8 +97,36 @@ final class PoolProxy implements MethodInterceptor, TargetSource {
         if (method.getDeclaringClass() == InfrastructureProxy.class && !(pool instanceof InfrastructureProxy)) {
             return pool;
         }
+        // A pool evicts only connections of its own class.
+        Object[] unguarded = Arrays.stream(arguments)
+                .map(each -> each instanceof Lease.Holder guarded ? guarded.lease().surrender() : each)
+                .toArray();
         boolean aboutTheProxy = !method.getDeclaringClass().isInstance(pool);
-        return invokeJoinpointUsingReflection(aboutTheProxy ? description : pool, method, arguments);
+        return invokeJoinpointUsingReflection(aboutTheProxy ? description : pool, method, unguarded);
+    }
+
+    private @Nullable Connection borrow(Method method, Object[] arguments) throws SQLException {
+        long start = System.nanoTime();
+        try {
+            Connection connection = arguments.length == 0 && method.getName().equals("getConnection")
+                    ? guard.getConnection()
+                    : Lease.borrow(pool, () -> borrowFromPool(method, arguments));
+            return connection instanceof Lease.Holder guarded && !method.getReturnType().isInstance(connection)
+                    ? ConnectionProxy.of(method.getReturnType(), guarded.lease())
+                    : connection;
+        } finally {
+            shortage.waited(pool, System.nanoTime() - start);
+        }
+    }
+
+    private Connection borrowFromPool(Method method, Object[] arguments) throws SQLException {
+        try {
+            return (Connection) invokeJoinpointUsingReflection(pool, method, arguments);
+        } catch (SQLException | RuntimeException | Error failure) {
+            throw failure;
+        } catch (Throwable undeclared) {
+            throw new SQLException(undeclared);
+        }
     }
 
     @Override
@@ -115,10 +145,10 @@ final class PoolProxy implements MethodInterceptor, TargetSource {
     }
 
     /** Whatever a subclass cannot override would run on the proxy's own fields, which are empty. */
-    private static void requireOverridable(Class<?> type) {
-        require(!Modifier.isFinal(type.getModifiers()) && !type.isSealed(), "its class cannot be extended");
+    private static void requireOverridable(Class<?> type, String whose) {
+        require(!Modifier.isFinal(type.getModifiers()) && !type.isSealed(), whose + " class cannot be extended");
         for (Field field : type.getFields()) {
-            require(Modifier.isStatic(field.getModifiers()), "its field " + field.getName() + " is public");
+            require(Modifier.isStatic(field.getModifiers()), whose + " field " + field.getName() + " is public");
         }
         for (Class<?> owner = type; owner != Object.class; owner = owner.getSuperclass()) {
             boolean samePackage = owner.getPackage().equals(type.getPackage());
@@ -128,10 +158,10 @@ final class PoolProxy implements MethodInterceptor, TargetSource {
                 boolean calledFromOutside =
                         selfContained ? Modifier.isPublic(modifiers) : !Modifier.isPrivate(modifiers);
                 if (calledFromOutside && !Modifier.isStatic(modifiers)) {
-                    require(!Modifier.isFinal(modifiers), "its method " + method.getName() + " is final");
+                    require(!Modifier.isFinal(modifiers), whose + " method " + method.getName() + " is final");
                     require(
                             samePackage || Modifier.isPublic(modifiers) || Modifier.isProtected(modifiers),
-                            "its method " + method.getName() + " is private to the package " + owner.getPackageName());
+                            whose + " method " + method.getName() + " is private to the package " + owner.getPackageName());
                 }
             }
         }

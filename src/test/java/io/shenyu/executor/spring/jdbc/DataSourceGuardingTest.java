@@ -25,7 +25,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.core.BaseConnection;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.ProxyFactory;
@@ -147,7 +146,6 @@ class DataSourceGuardingTest {
                 FinalPool.class,
                 PoolWithFinalMethod.class,
                 PoolWithPublicField.class,
-                PoolWithOwnConnectionType.class,
                 PoolFromTwoPackages.class
             })
     void aBeanThatNoSubclassCanStandInForIsPassedOverWithOneWarning(Class<? extends DataSource> type) {
@@ -271,13 +269,6 @@ class DataSourceGuardingTest {
 
     static class PoolWithPublicField extends Pool {
         public int borrowed;
-    }
-
-    static class PoolWithOwnConnectionType extends Pool {
-        @Override
-        public BaseConnection getConnection() {
-            throw new UnsupportedOperationException();
-        }
     }
 
     /** Its superclass has a package-private method. */
