@@ -76,7 +76,8 @@ final class Interruption {
         if (thread == null) {
             return;
         }
-        if (mustWait(thread)) {
+        // A thread that interrupts itself is in our code, though the frames below may be a pool's.
+        if (mustWait(thread, !thread.equals(Thread.currentThread()))) {
             long delay = retryNanos;
             retryNanos = Math.min(2 * delay, LONGEST_RETRY_NANOS);
             lastTriedAt = task.domain.now();
@@ -131,17 +132,17 @@ final class Interruption {
                 return false;
             }
         }
-        return !mustWait(Thread.currentThread());
+        return !mustWait(Thread.currentThread(), true);
     }
 
     /**
-     * An interrupt can fail a class initialiser, which breaks the class for good. It can also close a socket, so
-     * a JDBC driver would drop its connection while the server works on.
+     * An interrupt can fail a class initialiser, which breaks the class for good. In a JDBC driver it can close an embedded
+     * database's file, or the socket, so that the driver drops its connection while the server works on.
      */
-    private boolean mustWait(Thread thread) {
+    private boolean mustWait(Thread thread, boolean mayBeInDriver) {
         DefaultDomain domain = task.domain;
         List<StackTraceElement> stack = domain.stacks.of(thread, Math.max(lastTriedAt, task.stopTime()));
-        if (domain.drivers.isInside(stack)) {
+        if (mayBeInDriver && domain.drivers.isInside(stack)) {
             if (!cancellation.hasEverHadHooks() && domain.drivers.isFirstAdvice()) {
                 domain.log.warnLater("Task " + task.name() + " in domain '" + domain.name()
                         + "' was cut off inside a JDBC driver, and keeps its slot and connection until the query ends."
@@ -183,6 +184,10 @@ final class Interruption {
             deferrals++;
         }
         return deferral;
+    }
+
+    boolean isDeferred() {
+        return deferrals > 0;
     }
 
     /** Spares the task its interrupt for good, and clears one that has arrived. For the task's thread. */
