@@ -22,7 +22,8 @@ import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
 class MdcTest {
-    private final ApplicationContextRunner listed = with("context-keys=mdc", "domains.orders.max-concurrency=1");
+    private final ApplicationContextRunner listed =
+            with("default-context=false", "context-keys=mdc", "domains.orders.max-concurrency=1");
 
     @AfterEach
     void clear() {
@@ -58,7 +59,7 @@ class MdcTest {
     @ParameterizedTest
     @ValueSource(strings = {"nothing", "io.micrometer.context"})
     void theKeyMayBeInCapitals(String absentPackage) {
-        with("context-keys=MDC", "domains.orders=")
+        with("default-context=false", "context-keys=MDC", "domains.orders=")
                 .withClassLoader(new FilteredClassLoader(absentPackage))
                 .run(context -> {
                     MDC.put("user", "ada");
@@ -94,25 +95,15 @@ class MdcTest {
         });
     }
 
-    @Test
-    void nothingCrossesUnlessItIsListed() {
-        with("domains.orders=").run(context -> {
-            MDC.put("user", "ada");
-            assertThat(result(orders(context).submit(MdcTest::user))).isEqualTo("null");
-        });
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"mdc", "MDC"})
-    void theApplicationsOwnAccessorWins(String key) {
+    void theApplicationsOwnAccessorMayHaveTheKey(String key) {
         var own = new ThreadLocal<String>();
         with("context-keys=" + key, "domains.orders=")
                 .withBean(Accessor.class, () -> new Accessor(key, own))
                 .run(context -> {
                     own.set("own");
-                    MDC.put("user", "ada");
-                    assertThat(result(orders(context).submit(() -> own.get() + " " + user())))
-                            .isEqualTo("own null");
+                    assertThat(result(orders(context).submit(own::get))).isEqualTo("own");
                 });
     }
 

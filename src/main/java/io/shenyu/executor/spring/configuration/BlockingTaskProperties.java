@@ -15,7 +15,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param pluginsLoadedLater Those of the listed plugins that a ShenYu gateway loads only after it has started.
  * @param shutdownGracePeriod Time that accepted tasks get at shutdown. Shortened to fit
  *     spring.lifecycle.timeout-per-shutdown-phase.
- * @param contextKeys What reaches tasks besides the trace: mdc, and the keys of context-propagation's accessors.
+ * @param defaultContext Whether the security context, the MDC and the locale reach tasks that run on another thread.
+ * @param contextKeys What else reaches those tasks, besides the trace: the keys of context-propagation's accessors.
  * @param guardDataSources Whether the queries and commits of a cancelled task are stopped, on each DataSource bean.
  * @param testKit For tests only: whether tasks run on the calling thread, under a clock that ExecutorTestKit moves.
  * @param domains Domains by name, each with a budget of its own.
@@ -27,6 +28,7 @@ public record BlockingTaskProperties(
         @DefaultValue List<String> plugins,
         @DefaultValue List<String> pluginsLoadedLater,
         @DefaultValue("30s") Duration shutdownGracePeriod,
+        @DefaultValue("true") boolean defaultContext,
         @DefaultValue List<String> contextKeys,
         @DefaultValue("true") boolean guardDataSources,
         @DefaultValue("false") boolean testKit,

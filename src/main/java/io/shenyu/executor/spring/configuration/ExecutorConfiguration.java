@@ -26,6 +26,7 @@ import org.springframework.core.env.Environment;
 @Import({
     ExecutorConfiguration.Ours.class,
     PropagationConfiguration.Agent.class,
+    PropagationConfiguration.Defaults.class,
     PropagationConfiguration.AllowList.class,
     PropagationConfiguration.NoAllowList.class,
     PropagationConfiguration.Tracing.class

@@ -1,39 +1,22 @@
 package io.shenyu.executor.spring.configuration;
 
 import io.micrometer.context.ThreadLocalAccessor;
-import io.shenyu.executor.ContextPropagator;
-import io.shenyu.executor.internal.SubscriberContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
-/** Carries SLF4J's MDC once {@code context-keys} lists it: through an accessor, or without context-propagation, by itself. */
-final class Mdc implements ContextPropagator {
+/** Reads and writes SLF4J's MDC as one value. */
+final class Mdc {
     static final String KEY = "mdc";
 
     /** Tracing writes these as its scopes open, so the thread's are more recent than any that were captured. */
     private static final List<String> TRACE_ENTRIES = List.of("traceId", "spanId");
 
-    @Override
-    public Runnable wrap(Runnable task) {
-        // A subscribing thread may be in the middle of another request.
-        Map<String, String> entries = SubscriberContext.current() == null ? read() : null;
-        return () -> {
-            Map<String, String> previous = read();
-            try {
-                if (entries != null) {
-                    write(entries);
-                }
-                task.run();
-            } finally {
-                replaceWith(previous);
-            }
-        };
-    }
+    private Mdc() {}
 
-    private static @Nullable Map<String, String> read() {
+    static @Nullable Map<String, String> read() {
         Map<String, String> entries = MDC.getCopyOfContextMap();
         return entries == null || entries.isEmpty() ? null : entries;
     }
@@ -49,11 +32,11 @@ final class Mdc implements ContextPropagator {
         MDC.setContextMap(merged);
     }
 
-    private static void replaceWith(@Nullable Map<String, String> previous) {
-        if (previous == null) {
+    static void replaceWith(@Nullable Map<String, String> entries) {
+        if (entries == null) {
             MDC.clear();
         } else {
-            MDC.setContextMap(previous);
+            MDC.setContextMap(entries);
         }
     }
 

@@ -9,6 +9,7 @@ import io.shenyu.executor.spring.BlockingTaskExecutorCustomizer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -37,6 +38,21 @@ final class PropagationConfiguration {
         }
     }
 
+    static final class Defaults {
+
+        /** Outside the allow-list, so that an accessor of the application's has the last word. */
+        @Bean
+        @Order(Ordered.HIGHEST_PRECEDENCE + 1)
+        BlockingTaskExecutorCustomizer blockingTaskDefaultPropagator(DefaultContext context) {
+            return builder -> builder.addPropagator(context::wrap);
+        }
+
+        @Bean
+        DefaultContext blockingTaskDefaultContext(Settings settings, BeanFactory beans) {
+            return new DefaultContext(settings.properties(), beans);
+        }
+    }
+
     @ConditionalOnClass(ContextRegistry.class)
     static final class AllowList {
         private static final String TRACE_KEY = "micrometer.observation";
@@ -48,7 +64,7 @@ final class PropagationConfiguration {
         }
 
         @Bean
-        @Order(Ordered.HIGHEST_PRECEDENCE + 1)
+        @Order(Ordered.HIGHEST_PRECEDENCE + 2)
         BlockingTaskExecutorCustomizer blockingTaskContextAllowList(ListedAccessors accessors) {
             ContextRegistry registry = accessors.registry();
             Set<String> keys = new LinkedHashSet<>(accessors.keys());
@@ -68,19 +84,16 @@ final class PropagationConfiguration {
     }
 
     @ConditionalOnMissingClass("io.micrometer.context.ContextRegistry")
+    @Lazy(false)
     static final class NoAllowList {
 
-        @Bean
-        @Order(Ordered.HIGHEST_PRECEDENCE + 1)
-        @Lazy(false)
-        BlockingTaskExecutorCustomizer blockingTaskMdc(Settings settings) {
+        NoAllowList(Settings settings) {
             List<String> keys = settings.properties().contextKeys();
             if (!keys.stream().allMatch(Mdc.KEY::equalsIgnoreCase)) {
                 throw new InvalidSettingException(
                         BlockingTaskProperties.PREFIX + ".context-keys is set, but nothing can carry those keys.",
                         "Add the dependency io.micrometer:context-propagation.");
             }
-            return keys.isEmpty() ? builder -> {} : builder -> builder.addPropagator(new Mdc());
         }
     }
 
@@ -88,7 +101,7 @@ final class PropagationConfiguration {
     static final class Tracing {
 
         @Bean
-        @Order(Ordered.HIGHEST_PRECEDENCE + 2)
+        @Order(Ordered.HIGHEST_PRECEDENCE + 3)
         @ConditionalOnMissingBean(BlockingTaskTracing.class)
         BlockingTaskExecutorCustomizer blockingTaskTracing(ObjectProvider<Tracer> tracers) {
             return builder -> tracers.ifAvailable(tracer -> builder.addPropagator(new BlockingTaskTracing(tracer)));
