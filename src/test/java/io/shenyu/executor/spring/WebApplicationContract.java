@@ -37,16 +37,25 @@ import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.annotation.Order;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.expression.spel.support.StandardEvaluationContext;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.AsyncAnnotationAdvisor;
+import org.springframework.security.access.expression.ExpressionUtils;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.authentication.dao.DaoAuthenticationProvider;
+import org.springframework.security.core.userdetails.User;
+import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -90,6 +99,9 @@ abstract class WebApplicationContract {
         "/zipped, 504, The backend did not answer in time",
         "/first-with-value, 504, The backend did not answer in time",
         "/all-rejected, 503, The service is overloaded",
+        "/signed-in, 504, The backend did not answer in time",
+        "/expression, 503, The service is overloaded",
+        "/own-status, 502, no price",
         "/zipped-with-business, 500, Multiple exceptions",
         "/business, 500, no such order",
         "/wrapped, 500, could not price"
@@ -109,6 +121,8 @@ abstract class WebApplicationContract {
         "/advised/late, 504, advice saw ResponseStatusException",
         "/advised/business, 418, advice saw IllegalStateException",
         "/advised/undeclared, 418, advice saw IOException",
+        "/explaining/late, 504, null",
+        "/explaining/rejected, 503, null",
         "/particular/late, 408, own handler saw quick",
         "/particular/derived-stage, 408, own handler saw quick",
         "/particular/rejected, 503, catch-all"
@@ -195,7 +209,14 @@ abstract class WebApplicationContract {
 
     ConfigurableApplicationContext start(String... properties) {
         return Applications.application(
-                        type(), stack(), Plain.class, Advised.class, Particular.class, CatchAll.class, Backend.class)
+                        type(),
+                        stack(),
+                        Plain.class,
+                        Advised.class,
+                        Particular.class,
+                        Explaining.class,
+                        CatchAll.class,
+                        Backend.class)
                 .properties("server.shutdown=graceful", "server.error.include-message=always")
                 .properties("spring.web.error.include-message=always", "logging.level.org.apache=off")
                 .properties("logging.level.org.springframework=off", "logging.level.reactor.netty=off")
@@ -246,7 +267,7 @@ abstract class WebApplicationContract {
         return "unreachable";
     }
 
-    /** The same routes are served three times, under different exception handlers. */
+    /** The same routes are served several times, under different exception handlers. */
     abstract static class Routes {
         private final BlockingTaskExecutor executor;
 
@@ -322,6 +343,32 @@ abstract class WebApplicationContract {
         @GetMapping("/wrapped")
         Mono<String> wrapped() {
             return late().onErrorMap(timeout -> new IllegalStateException("could not price", timeout));
+        }
+
+        /** Spring Security wraps whatever a UserDetailsService throws. */
+        @GetMapping("/signed-in")
+        Mono<String> signedIn() {
+            var provider = new DaoAuthenticationProvider((UserDetailsService)
+                    name -> User.withUsername(late().block()).build());
+            return Mono.fromCallable(() -> provider.authenticate(new UsernamePasswordAuthenticationToken("ada", "")))
+                    .subscribeOn(Schedulers.boundedElastic())
+                    .map(Object::toString);
+        }
+
+        /** As when a bean that {@code @PreAuthorize} names is rejected. */
+        @GetMapping("/expression")
+        Mono<String> expression() {
+            return rejected().onErrorResume(rejection -> {
+                var context = new StandardEvaluationContext(CompletableFuture.failedFuture(rejection));
+                var expression = new SpelExpressionParser().parseExpression("get()");
+                return Mono.just("" + ExpressionUtils.evaluateAsBoolean(expression, context));
+            });
+        }
+
+        @GetMapping("/own-status")
+        Mono<String> ownStatus() {
+            return late().onErrorMap(
+                            timeout -> new ResponseStatusException(HttpStatus.BAD_GATEWAY, "no price", timeout));
         }
 
         @GetMapping("/retried")
@@ -424,6 +471,19 @@ abstract class WebApplicationContract {
         ResponseEntity<String> any(Exception failure) {
             return ResponseEntity.status(((ErrorResponse) failure).getStatusCode())
                     .body("catch-all");
+        }
+    }
+
+    @RestController
+    @RequestMapping("/explaining")
+    static class Explaining extends Routes {
+        Explaining(BlockingTaskExecutor executor) {
+            super(executor);
+        }
+
+        @ExceptionHandler
+        ResponseEntity<String> showCause(ResponseStatusException failure) {
+            return ResponseEntity.status(failure.getStatusCode()).body(String.valueOf(failure.getCause()));
         }
     }
 

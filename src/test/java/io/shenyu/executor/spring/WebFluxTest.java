@@ -2,24 +2,30 @@ package io.shenyu.executor.spring;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.reactor.BlockingTaskMono;
 import io.shenyu.executor.spring.bystander.InheritedRoutes;
+import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.web.embedded.netty.NettyReactiveWebServerFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.annotation.Order;
 import org.springframework.http.ResponseEntity;
+import org.springframework.http.ZeroCopyHttpOutputMessage;
 import org.springframework.http.client.ReactorResourceFactory;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -34,6 +40,7 @@ import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebExceptionHandler;
 import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -97,6 +104,18 @@ class WebFluxTest extends WebApplicationContract {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"/swallowing/own", "/committed?swallow", "/stream?swallow"})
+    void aHandlerThatSwallowsTheFailureDoesNotMakeHalfABodyLookComplete(String path) {
+        assertThatThrownBy(() -> get(context, path).get()).hasCauseInstanceOf(IOException.class);
+    }
+
+    @Test
+    void aControllerThatWritesItsOwnResponseCanStillFallBackOrSendAFile() throws Exception {
+        assertThat(get(context, "/swallowing/fallback").get().body()).isEqualTo("first, fallback");
+        assertThat(get(context, "/swallowing/file").get().body()).isEqualTo("<?xml");
+    }
+
     @Test
     void aClientThatLeavesAControllerThatWritesItsOwnResponseCancelsItsTask() throws Exception {
         assertLeavingCancels("/direct/mono/slow");
@@ -155,6 +174,42 @@ class WebFluxTest extends WebApplicationContract {
     }
 
     @RestController
+    @RequestMapping("/swallowing")
+    static class Swallowing {
+        private final Mono<String> late;
+
+        Swallowing(BlockingTaskExecutor executor) {
+            late = Mono.defer(
+                    () -> BlockingTaskMono.fromCallable(executor.domain("quick"), WebApplicationContract::forever));
+        }
+
+        @GetMapping("/own")
+        Mono<Void> own(ServerWebExchange exchange) {
+            return write(exchange.getResponse(), late);
+        }
+
+        @GetMapping("/fallback")
+        Mono<Void> fallback(ServerHttpResponse response) {
+            return write(response, late.onErrorReturn(", fallback"));
+        }
+
+        @GetMapping("/file")
+        Mono<Void> file(ServerHttpResponse response) {
+            return ((ZeroCopyHttpOutputMessage) response).writeWith(Path.of("pom.xml"), 0, 5);
+        }
+
+        @ExceptionHandler
+        Mono<Void> any(Exception failure, ServerWebExchange exchange) {
+            return exchange.getResponse().setComplete();
+        }
+
+        private static Mono<Void> write(ServerHttpResponse response, Mono<String> second) {
+            return response.writeWith(Flux.concat(Mono.just("first"), second)
+                    .map(text -> response.bufferFactory().wrap(text.getBytes(US_ASCII))));
+        }
+    }
+
+    @RestController
     static class Heir extends InheritedRoutes {
         @GetMapping("/adapted")
         String adapted() {
@@ -163,7 +218,7 @@ class WebFluxTest extends WebApplicationContract {
     }
 
     @EnableAutoConfiguration
-    @Import({Direct.class, Streaming.class, Heir.class})
+    @Import({Direct.class, Streaming.class, Swallowing.class, Heir.class})
     static class Stack {
 
         /** Boot would prefer Tomcat, which is on the class path for the MVC tests. */
@@ -199,6 +254,14 @@ class WebFluxTest extends WebApplicationContract {
                     return Mono.empty();
                 }
             };
+        }
+
+        @Bean
+        @Order(-2)
+        WebExceptionHandler swallowing() {
+            return (exchange, failure) -> exchange.getRequest().getQueryParams().containsKey("swallow")
+                    ? exchange.getResponse().setComplete()
+                    : Mono.error(failure);
         }
 
         @Bean

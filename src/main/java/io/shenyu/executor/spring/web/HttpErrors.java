@@ -18,17 +18,22 @@ import org.springframework.web.server.ResponseStatusException;
 
 /** Says which failures are the executor's, and which HTTP status each deserves. */
 final class HttpErrors {
-    /** Exceptions that only carry another across a thread or an API. Any other wrapper is the application's choice. */
+    /** Exceptions that only carry another across a thread or an API. */
     private static final Set<String> CARRIERS = Set.of(
             "java.util.concurrent.CompletionException",
             "java.util.concurrent.ExecutionException",
             "java.util.concurrent.CancellationException",
+            "java.lang.reflect.InvocationTargetException",
             "java.lang.reflect.UndeclaredThrowableException",
             "jakarta.servlet.ServletException",
             "org.springframework.core.task.TaskRejectedException",
             "reactor.core.Exceptions$ReactorRejectedExecutionException",
             "reactor.core.Exceptions$RetryExhaustedException",
             "reactor.core.Exceptions$ReactiveException");
+
+    /** These wrap whatever the application's callbacks throw. A wrapper that other code makes is the application's choice. */
+    private static final List<String> FRAMEWORKS = List.of(
+            "org.springframework.", "org.hibernate.", "org.thymeleaf.", "com.fasterxml.jackson.", "tools.jackson.");
 
     // Named, since an MVC application need not have Reactor.
     private static final String COMPOSITE = "reactor.core.Exceptions$CompositeException";
@@ -44,17 +49,21 @@ final class HttpErrors {
                 : Optional.empty();
     }
 
-    /** Translates what {@link #find} found. The reason goes to the client, so it names no domain and no limit. */
+    /**
+     * Translates what {@link #find} found. Error handlers show clients the reason and often the cause, so neither names a
+     * method, a domain or a limit. The original is suppressed, where a log still prints it.
+     */
     static ResponseStatusException withStatus(Exception ours) {
-        if (ours instanceof TaskTimeoutException) {
-            return new ResponseStatusException(HttpStatus.GATEWAY_TIMEOUT, "The backend did not answer in time", ours);
-        }
-        if (ours instanceof TaskRejectedException rejected
-                && rejected.reason() != TaskRejectedException.Reason.CLOSED) {
-            return new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, "The service is overloaded", ours);
-        }
-        // No cause: a cancellation is an IllegalStateException, and Spring also matches handlers against causes.
-        return new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, "The service is shutting down");
+        var error = ours instanceof TaskTimeoutException
+                ? new ResponseStatusException(HttpStatus.GATEWAY_TIMEOUT, "The backend did not answer in time")
+                : new ResponseStatusException(
+                        HttpStatus.SERVICE_UNAVAILABLE,
+                        ours instanceof TaskRejectedException rejected
+                                        && rejected.reason() != TaskRejectedException.Reason.CLOSED
+                                ? "The service is overloaded"
+                                : "The service is shutting down");
+        error.addSuppressed(ours);
+        return error;
     }
 
     private static boolean isOurs(Throwable failure) {
@@ -96,7 +105,14 @@ final class HttpErrors {
                     .filter(member -> !(member instanceof NoSuchElementException) || member.getCause() != null)
                     .toList();
         }
-        return CARRIERS.contains(failure.getClass().getName()) ? List.of(cause) : List.of();
+        return CARRIERS.contains(failure.getClass().getName()) || isMadeByAFramework(failure)
+                ? List.of(cause)
+                : List.of();
+    }
+
+    private static boolean isMadeByAFramework(Throwable failure) {
+        StackTraceElement[] trace = failure.getStackTrace();
+        return trace.length > 0 && FRAMEWORKS.stream().anyMatch(trace[0].getClassName()::startsWith);
     }
 
     private static boolean is(String className, Throwable failure) {

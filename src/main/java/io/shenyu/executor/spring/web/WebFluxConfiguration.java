@@ -13,6 +13,11 @@ public final class WebFluxConfiguration {
     WebFluxConfiguration() {}
 
     @Bean
+    BrokenResponses blockingTaskBrokenResponses() {
+        return new BrokenResponses();
+    }
+
+    @Bean
     WebFluxErrors blockingTaskWebFluxErrors(ApplicationContext context) {
         return new WebFluxErrors(context);
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.context.ApplicationContext;
+import org.springframework.core.MethodParameter;
 import org.springframework.core.Ordered;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.method.HandlerMethod;
@@ -49,24 +50,39 @@ final class WebFluxErrors
     public Mono<HandlerResult> handle(ServerWebExchange exchange, Object handler) {
         return adapterFor(handler)
                 .orElseThrow()
-                .handle(exchange, handler)
+                .handle(
+                        writesItself((HandlerMethod) handler) ? BrokenResponses.watchWrites(exchange) : exchange,
+                        handler)
                 .doOnNext(result -> translateErrorsOf(result, handler));
     }
 
     /** Errors of functional endpoints, on their way to controller advice. */
     @Override
     public Mono<HandlerResult> handleError(ServerWebExchange exchange, Throwable failure) {
-        return Mono.error(exceptionHandlers.presentIfOurs(failure, null));
+        return BrokenResponses.<HandlerResult>noting(exchange.getResponse(), failure)
+                .onErrorMap(same -> exceptionHandlers.presentIfOurs(same, null));
     }
 
     /** Errors of filters and gateway plugins, and whatever no advice has handled. */
     @Override
     public Mono<Void> handle(ServerWebExchange exchange, Throwable failure) {
-        return Mono.error(
-                HttpErrors.find(failure).<Throwable>map(HttpErrors::withStatus).orElse(failure));
+        return BrokenResponses.<Void>noting(exchange.getResponse(), failure)
+                .onErrorMap(same -> HttpErrors.find(same)
+                        .<Throwable>map(HttpErrors::withStatus)
+                        .orElse(same));
     }
 
-    /** Left unhandled, the error closes the connection, which shows the client that the body is incomplete. */
+    private static boolean writesItself(HandlerMethod handler) {
+        for (MethodParameter parameter : handler.getMethodParameters()) {
+            Class<?> type = parameter.getParameterType();
+            if (type == ServerWebExchange.class || type == ServerHttpResponse.class) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A handler's body would be appended to the one that has begun. */
     private static boolean isTooLate(ServerHttpResponse response, Throwable failure) {
         return response.isCommitted() && HttpErrors.find(failure).isPresent();
     }
