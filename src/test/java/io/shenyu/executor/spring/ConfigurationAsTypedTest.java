@@ -87,29 +87,32 @@ class ConfigurationAsTypedTest {
             max-pending-tasks: -1                    | blocking.max-pending-tasks    | at least 0
             task-timeout: 0s                         | blocking.task-timeout         | must be positive
             task-timeout: 3 seconds                  | '3 seconds'                   | such as 3s
+            task-timeout: 30:00                      | '30:00'                       | base 60
+            domains.orders.task-timeout: 1:30        | '1:30'                        | base 60
+            shutdown-grace-period: 0:30:00           | '0:30:00'                     | such as 3s
             task-timeout: 1.5s                       | '1.5s'                        | 1500ms
             shutdown-grace-period: 30                | '30'                          | 30s or 30ms
             shutdown-grace-period: -1s               | blocking.shutdown-grace       | zero or more
-            max-concurency: 1                        | blocking.max-concurency       | Did you mean 'max-concurrency'?
-            timeout: 1s                              | blocking.timeout              | Did you mean 'task-timeout'?
+            max-concurency: 1                        | blocking.max-concurency       | mode, max-concurrency
+            timeout: 1s                              | blocking.timeout              | task-timeout
             domain.orders.mode: virtual              | blocking.domain.orders.mode   | domains
-            diagnostics.pining-monitor: true         | pining-monitor                | 'diagnostics.pinning-monitor'?
+            diagnostics.pining-monitor: true         | pining-monitor                | diagnostics.pinning-monitor
             diagnostics: true                        | blocking.diagnostics          | Put keys under it
             domains: orders                          | blocking.domains              | Put keys under it
             domains: [orders]                        | blocking.domains[0]           | a key under domains
             domains.orders: 8                        | domains.orders                | Put keys under it
-            domains.orders.max-concurency: 1         | orders.max-concurency         | Did you mean 'max-concurrency'?
-            domains.orders.fallback: fail            | orders.fallback               | move it up
-            domains.orders.context-keys: [mdc]       | orders.context-keys           | move it up
+            domains.orders.max-concurency: 1         | orders.max-concurency         | mode, max-concurrency
+            domains.orders.fallback: fail            | orders.fallback               | this level are mode,
+            domains.orders.context-keys: [mdc]       | orders.context-keys           | this level are mode,
             domains.orders.colour: red               | orders.colour                 | interrupt-on-cancel
-            instances.db.max-concurrency: 5          | blocking.instances.db         | as in 'domains.db.max-concurrency'
-            db.max-concurrency: 5                    | blocking.db.max-concurrency   | as in 'domains.db.max-concurrency'
+            instances.db.max-concurrency: 5          | blocking.instances.db         | domains, diagnostics
+            db.max-concurrency: 5                    | blocking.db.max-concurrency   | domains, diagnostics
             domains.orders.max-concurrency: 0        | orders.max-concurrency        | at least 1
             domains.orders.max-retained-bytes: 4 gigs | orders.max-retained-bytes    | 64MB
             domains.orders.shed-late-tasks: maybe    | orders.shed-late-tasks        | true or false
             domains.3ds.mode: virtual                | 3ds                           | begins with a letter
             domains.café.mode: virtual               | café                          | ASCII letters
-            domains.orders: {mode: virtual, pool.max-concurrency: 1} | 'orders-pool' beside 'orders' | Correct its name
+            domains.orders: {mode: virtual, pool.max-concurrency: 1} | 'orders-pool' beside [orders] | Correct its name
             domains.orders: {mode: virtual, max-concurency: ''}      | orders.max-concurency | Correct its name
             domains.orders.max-retained-bytes: 64    | '64'                          | 64MB, 64KB or 64B
             max-retained-bytes: 0                    | blocking.max-retained-bytes   | left out for no limit
@@ -121,8 +124,8 @@ class ConfigurationAsTypedTest {
             max_concurrency: 1, max-concurrency: 2   | two values                    | Remove one
             domains: {aB.mode: virtual, a_b.mode: platform} | two values             | Remove one
             domains: {orders-db: {}, ordersdb: {}}   | beside 'orders-db'            | rename one domain
-            plugins: [dubo]                          | lists 'dubo'                  | Did you mean 'dubbo'?
-            plugins: [order], domains.orders: {}     | lists 'order'                 | Did you mean 'orders'?
+            plugins: [dubo]                          | 'dubo', which is nearly 'dubbo' | Correct the name
+            plugins: [order], domains.orders: {}     | 'order', which is nearly 'orders' | Correct the name
             'plugins[1]': dubbo                      | blocking.plugins              | without gaps
             """)
     void aMistakeIsNamedWithItsFix(String flowYaml, String problem, String fix) {
@@ -142,24 +145,29 @@ class ConfigurationAsTypedTest {
         assertFails(
                 with().withPropertyValues("shenyu.executor.blocking.mode=virtual"),
                 "shenyu.executor.blocking.mode",
-                "shenyu.execution.blocking.mode.");
-        assertFails(with().withSystemProperties("shenyu.execution.blocking.mod=virtual"), "blocking.mod", "'mode'?");
+                "Begin it with shenyu.execution.blocking.");
+        assertFails(
+                with().withSystemProperties("shenyu.execution.blocking.mod=virtual"),
+                "blocking.mod",
+                "mode, max-concurrency");
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "shenyu.execution.domains.orders.task-timeout, shenyu.execution.blocking.domains.orders.task-timeout",
-        "shenyu.execution.max-concurrency, shenyu.execution.blocking.max-concurrency",
-        "shenyu.executor.mode, shenyu.execution.blocking.mode",
-        "shenyu.blocking.plugins, shenyu.execution.blocking.plugins",
-        "shenyu.blocking.execution.mode, shenyu.execution.blocking.mode",
-        "shenyu.domains.orders.mode, shenyu.execution.blocking.domains.orders.mode",
-        "spring.shenyu.execution.blocking.mode, shenyu.execution.blocking.mode",
-        "SHENYU_BLOCKING_MAX_CONCURRENCY, SHENYU_EXECUTION_BLOCKING_MAX_CONCURRENCY",
-        "SHENYU_BLOCKING_DOMAINS_ORDERS_MODE, SHENYU_EXECUTION_BLOCKING_DOMAINS_ORDERS_MODE"
-    })
-    void aKeyAtTheWrongDepthIsRefusedWithTheRightOne(String typed, String right) {
-        assertFails(with().withPropertyValues(typed + "=1"), typed, right);
+    @ValueSource(
+            strings = {
+                "shenyu.exection.blocking.mode",
+                "shenyu.execution.domains.orders.task-timeout",
+                "shenyu.execution.max-concurrency",
+                "shenyu.executor.mode",
+                "shenyu.blocking.plugins",
+                "shenyu.blocking.execution.mode",
+                "shenyu.domains.orders.mode",
+                "spring.shenyu.execution.blocking.mode",
+                "SHENYU_BLOCKING_MAX_CONCURRENCY",
+                "SHENYU_BLOCKING_DOMAINS_ORDERS_MODE"
+            })
+    void aKeyAtTheWrongDepthIsRefusedWithTheRightPrefix(String typed) {
+        assertFails(with().withPropertyValues(typed + "=1"), typed, "Begin it with shenyu.execution.blocking.");
     }
 
     @ParameterizedTest
@@ -294,8 +302,8 @@ class ConfigurationAsTypedTest {
     void aBeanThatAsksForAnUnknownDomainFailsTheStart() {
         assertFails(
                 with("domains.order=").withBean(AutoConfigurationTest.ListenerThatNeedsTheExecutor.class),
-                "The domain 'orders' is unknown",
-                "Did you mean 'order'?");
+                "The domain 'orders' is unknown. The choices are [order]",
+                "Correct the name");
     }
 
     @Test
@@ -322,7 +330,7 @@ class ConfigurationAsTypedTest {
                 .lazyInitialization(true);
         assertThatThrownBy(() -> application.run("--shenyu.execution.blocking.plugins=dubo"))
                 .hasRootCauseInstanceOf(InvalidSettingException.class);
-        assertThat(output).containsSubsequence("APPLICATION FAILED TO START", "'dubo'", "Action:", "'dubbo'?");
+        assertThat(output).containsSubsequence("APPLICATION FAILED TO START", "'dubo'", "'dubbo'", "Action:");
     }
 
     @ParameterizedTest
@@ -344,12 +352,12 @@ class ConfigurationAsTypedTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            DOMAINS_ORDERDB_MAXCONCURRENCY    | beside 'orders-db'   | Correct its name
-            DOMAINS_ORDERS_MAXCONCURRENCY     | beside 'orders-db'   | Correct its name
-            DOMAINS_DB_MAXCONCURRENCY         | beside 'orders-db'   | Correct its name
+            DOMAINS_ORDERDB_MAXCONCURRENCY    | beside [orders-db]   | Correct its name
+            DOMAINS_ORDERS_MAXCONCURRENCY     | beside [orders-db]   | Correct its name
+            DOMAINS_DB_MAXCONCURRENCY         | beside [orders-db]   | Correct its name
             DOMAINS_ORDERS_DB_MAXCONCURENCY   | ORDERS_DB_MAXCONCURENCY | max-concurrency
             DOMAINS_ORDERSDB                  | DOMAINS_ORDERSDB     | max-concurrency
-            MAX_CONCURENCY                    | MAX_CONCURENCY       | Did you mean 'max-concurrency'?
+            MAX_CONCURENCY                    | MAX_CONCURENCY       | mode, max-concurrency
             """)
     void aVariableThatMissesFailsTheStart(String name, String problem, String fix) {
         assertFails(withVariables(Map.of(VARIABLE + name, "9")), problem, fix);
@@ -362,9 +370,9 @@ class ConfigurationAsTypedTest {
         var runner = with().withInitializer(yaml(ORDERS_DB));
         assertFails(
                 runner.withInitializer(first(new SimpleCommandLinePropertySource("--" + property))),
-                "beside 'orders-db'",
+                "beside [orders-db]",
                 "Correct its name");
-        assertFails(runner.withSystemProperties(property), "beside 'orders-db'", "Correct its name");
+        assertFails(runner.withSystemProperties(property), "beside [orders-db]", "Correct its name");
     }
 
     @ParameterizedTest
@@ -387,7 +395,7 @@ class ConfigurationAsTypedTest {
                         () -> builder -> builder.domain("orders-db", domain -> {}));
         assertFails(
                 customized.withInitializer(variables(Map.of(VARIABLE + "DOMAINS_ORDERDB_MODE", "virtual"))),
-                "beside 'orders-db'",
+                "beside [orders-db]",
                 "a customizer registers");
         customized
                 .withInitializer(variables(Map.of(VARIABLE + "DOMAINS_ORDERSDB_MODE", "virtual")))

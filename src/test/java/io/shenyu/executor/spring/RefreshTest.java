@@ -84,7 +84,7 @@ class RefreshTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             domains.reports.max-concurrency=0    | at least 1
             domains.reports.task-timeout=soon    | 'soon'
-            domains.reports.max-concurency=1     | Did you mean 'max-concurrency'?
+            domains.reports.max-concurency=1     | this level are mode, max-concurrency
             domains.reports.mode=virtual         | domains.reports.mode has changed
             mode=virtual                         | blocking.mode has changed
             plugins=reports                      | blocking.plugins has changed

@@ -1,6 +1,7 @@
 package io.shenyu.executor.spring.configuration;
 
 import static io.shenyu.executor.spring.configuration.BlockingTaskProperties.PREFIX;
+import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import java.util.ArrayList;
@@ -63,20 +64,16 @@ final class DomainNames {
         List<String> vague = names.keySet().stream().filter(this::isOnlyGuessed).toList();
         List<String> others = new ArrayList<>(registered);
         others.removeAll(vague);
-        names.forEach((name, mention) -> mention.meant(name, others)
-                .filter(meant -> vague.contains(name))
-                .ifPresent(meant -> {
-                    throw new InvalidSettingException(
-                            "The property " + mention.property().describe() + " would create a domain '" + name
-                                    + "' beside '" + meant + "'.",
-                            (names.containsKey(meant)
-                                                    || Spelling.match(meant, plugins)
-                                                            .isPresent()
-                                            ? "Correct its name if it is meant for '" + meant + "'."
-                                            : "Properties cannot change '" + meant + "', which a customizer registers.")
-                                    + " If you want a second domain, declare " + PREFIX + ".domains." + name
-                                    + " in a file.");
-                }));
+        for (String name : vague) {
+            Mention mention = requireNonNull(names.get(name));
+            if (mention.resembles(others)) {
+                throw new InvalidSettingException(
+                        "The property " + mention.property().describe() + " would create a domain '" + name
+                                + "' beside " + others + ".",
+                        "Correct its name, or declare " + PREFIX + ".domains." + name + " in a file. Properties cannot"
+                                + " change a domain that a customizer registers.");
+            }
+        }
     }
 
     private boolean isOnlyGuessed(String name) {
@@ -133,8 +130,13 @@ final class DomainNames {
         }
 
         /** The less a name is spelt out, the further off it may be. */
-        Optional<String> meant(String domain, List<String> others) {
-            return vagueness() > 0 ? Spelling.meant(domain, others) : Spelling.slipOf(domain, others);
+        boolean resembles(List<String> others) {
+            String bare = Spelling.bare(name);
+            return Spelling.slipOf(name, others).isPresent()
+                    || (vagueness() > 0
+                            && others.stream()
+                                    .map(Spelling::bare)
+                                    .anyMatch(other -> other.contains(bare) || bare.contains(other)));
         }
 
         /** In one file, {@code shard-1-1} and {@code shard-11} may well be meant as two domains. */

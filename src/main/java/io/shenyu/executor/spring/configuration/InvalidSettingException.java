@@ -27,7 +27,7 @@ public final class InvalidSettingException extends IllegalArgumentException {
     public static InvalidSettingException unknownDomain(String problem, String name, Collection<String> choices) {
         return new InvalidSettingException(
                 problem + " The choices are " + choices + ".",
-                Spelling.suggestion(name, choices) + "Correct the name, or declare the domain under "
+                "Correct the name, or declare the domain under "
                         + BlockingTaskProperties.PREFIX + ".domains." + Spelling.dashed(name)
                         + " (with no value if it has no settings: Boot 3.5 drops a {}).");
     }

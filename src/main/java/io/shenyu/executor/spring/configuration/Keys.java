@@ -12,7 +12,6 @@ import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 /** The keys that exist at one level of the configuration, in their canonical spelling, with their types. */
 record Keys(Map<String, Class<?>> types) {
     static final Keys OF_DOMAIN = of(DomainProperties.class);
-    private static final Keys OF_EXECUTOR = of(BlockingTaskProperties.class);
 
     static Keys of(Class<?>... records) {
         var keys = new Keys(new LinkedHashMap<>());
@@ -51,23 +50,7 @@ record Keys(Map<String, Class<?>> types) {
     InvalidSettingException unknown(TypedProperty property) {
         return new InvalidSettingException(
                 "The property " + property.describe() + " is unknown.",
-                hint(property) + "The keys at this level are " + String.join(", ", types.keySet()) + ".");
-    }
-
-    /** A key at the wrong depth needs moving, and not another spelling. */
-    private String hint(TypedProperty property) {
-        List<String> words = property.words();
-        if (equals(OF_DOMAIN) && OF_EXECUTOR.find(words).isPresent()) {
-            return "It applies to the whole executor, so move it up, directly under " + BlockingTaskProperties.PREFIX
-                    + ". ";
-        }
-        OptionalInt start = OF_DOMAIN.startAfterName(words);
-        if (types.containsKey("domains") && start.isPresent()) {
-            String name = property.isVariable() ? "<name>" : words.get(start.getAsInt() - 1);
-            Key key = OF_DOMAIN.find(property.after(start.getAsInt()).words()).orElseThrow();
-            return "A domain's keys stand under 'domains', as in 'domains." + name + "." + key.name() + "'. ";
-        }
-        return Spelling.suggestion(String.join(".", words), types.keySet());
+                "The keys at this level are " + String.join(", ", types.keySet()) + ".");
     }
 
     private void add(Class<?> record, String prefix) {

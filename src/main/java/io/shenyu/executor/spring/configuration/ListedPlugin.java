@@ -45,8 +45,8 @@ public record ListedPlugin(String name, String domain, boolean loadedLater) {
         Spelling.slipOf(name, unlisted).filter(meant -> !domain.equals(DUBBO)).ifPresent(meant -> {
             throw new InvalidSettingException(
                     PREFIX + ".plugins lists '" + name + "', which is nearly '" + meant + "'.",
-                    "Did you mean '" + meant + "'? Correct the name in plugins or the one under domains, or declare "
-                            + PREFIX + ".domains." + domain + " if they are meant to differ.");
+                    "Correct the name in plugins or the one under domains, or declare " + PREFIX + ".domains." + domain
+                            + " if they are meant to differ.");
         });
     }
 }

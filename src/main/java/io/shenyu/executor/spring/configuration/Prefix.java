@@ -15,42 +15,23 @@ record Prefix(String name, Keys keys) {
                 .findFirst();
     }
 
-    /** Returns the property without its prefix, if that is ours misspelt, or one of our keys stands at a wrong depth. */
-    Optional<TypedProperty> stripWrong(TypedProperty property) {
-        return splits(property)
-                .filter(rest -> isWrong(head(property, rest), rest))
-                .findFirst();
-    }
-
-    InvalidSettingException wrong(TypedProperty rest) {
-        String key = name + "." + String.join(".", rest.words());
-        return new InvalidSettingException(
-                "The property " + rest.describe() + " is unknown.",
-                "Begin it with " + (rest.isVariable() ? Spelling.asVariable(name) : name) + ": "
-                        + (rest.isVariable() ? Spelling.asVariable(key) : key) + ".");
+    /** Returns whether the prefix is misspelt, or one of our keys follows only some of its words. */
+    boolean isMissedBy(TypedProperty property) {
+        return splits(property).anyMatch(rest -> isWrong(head(property, rest), rest));
     }
 
     private boolean isWrong(String head, TypedProperty rest) {
         String[] word = name.split("\\.", -1);
-        if (Spelling.nearlySame(head, name)) {
-            return true;
-        }
-        if (head.equals(word[0])) {
-            return isKeyOfDomain(rest); // a shorter key there may well be ShenYu's own
-        }
-        boolean misplaced = (!rest.isVariable() && head.endsWith(Spelling.bare(name)))
-                || Stream.of(word[0] + word[1], word[0] + word[2], word[0] + word[2] + word[1], word[1] + word[2])
-                        .anyMatch(wrong -> Spelling.nearlySame(head, wrong));
-        return misplaced && (keys.find(rest.words()).isPresent() || isKeyOfDomain(rest) || isBareDomain(rest));
-    }
-
-    private boolean isKeyOfDomain(TypedProperty rest) {
-        return keys.leadToDomain(rest.words())
+        boolean ofDomain = keys.leadToDomain(rest.words())
                 && Keys.OF_DOMAIN.startAfterName(rest.after(1).words()).isPresent();
-    }
-
-    private boolean isBareDomain(TypedProperty rest) {
-        return keys.leadToDomain(rest.words()) && rest.text().isBlank();
+        boolean partial = head.matches("(" + word[0] + "|execut(ion|or)|" + word[2] + "){2,}")
+                || (!rest.isVariable() && head.endsWith(Spelling.bare(name)));
+        // A short key directly under the first word may well be ShenYu's own.
+        return Spelling.slipOf(head, List.of(name)).isPresent()
+                || (head.equals(word[0]) && ofDomain)
+                || (partial
+                        && (keys.leadToDomain(rest.words())
+                                || keys.find(rest.words()).isPresent()));
     }
 
     /** Returns what may follow the prefix. Nearly all of an application's properties share no word with it. */

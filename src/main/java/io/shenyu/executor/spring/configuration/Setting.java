@@ -32,6 +32,10 @@ record Setting(String key, Class<?> type, String value, TypedProperty typed) {
         if (!isSection() && type != List.class && value.isEmpty()) {
             throw malformed(null);
         }
+        if (TypedProperty.CLOCK_TIME.matcher(value).matches()) {
+            throw invalid(
+                    "YAML reads digits with a colon as one number in base 60. Set it to " + expectedForm() + ".", null);
+        }
         boolean smallAndBare = value.matches("\\+?0*[1-9][0-9]{0,2}");
         if (smallAndBare && type == Duration.class) {
             throw invalid("Add the unit: " + value + "s or " + value + "ms.", null);

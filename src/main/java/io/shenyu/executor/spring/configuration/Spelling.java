@@ -1,12 +1,11 @@
 package io.shenyu.executor.spring.configuration;
 
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Compares names the way people mistype them. */
+/** Compares names in Boot's relaxed forms. */
 public final class Spelling {
     private static final int SLIPS = 2;
     private static final Pattern NOT_BARE = Pattern.compile("[^a-z0-9]");
@@ -23,44 +22,22 @@ public final class Spelling {
         return name.replaceAll("(?<=[a-z])(?=[A-Z])|[_.]", "-").toLowerCase(Locale.ROOT);
     }
 
-    static String asVariable(String key) {
-        return key.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
-    }
-
     /** Returns the candidate that differs from the name only in letter case and separators. */
     public static Optional<String> match(String name, Collection<String> candidates) {
         String bare = bare(name);
         return candidates.stream().filter(other -> bare(other).equals(bare)).findFirst();
     }
 
-    /** Returns whether at most two slips of the finger turn one name into the other. */
-    static boolean nearlySame(String one, String other) {
-        return distance(one, other) <= SLIPS;
-    }
-
-    /** Returns a candidate that is nearly the same for its length, unless only a number tells the two apart. */
+    /**
+     * Returns a candidate that is nearly the same for its length, unless only a number tells the two apart. This is for
+     * places where any name is valid, and a misspelt one would be accepted in silence.
+     */
     public static Optional<String> slipOf(String name, Collection<String> candidates) {
         int slips = Math.min(SLIPS, bare(name).length() / 2);
         return candidates.stream()
                 .filter(other ->
                         distance(name, other) <= slips && !letters(name).equals(letters(other)))
                 .findFirst();
-    }
-
-    /** Returns the candidate that the name was most likely meant to be: nearly the same, or one part of the other. */
-    static Optional<String> meant(String name, Collection<String> candidates) {
-        String bare = bare(name);
-        return candidates.stream()
-                .filter(other -> !bare.isEmpty())
-                .filter(other -> nearlySame(name, other) || bare(other).contains(bare) || bare.contains(bare(other)))
-                .min(Comparator.comparingInt(other -> distance(name, other)));
-    }
-
-    /** Returns a question to begin a fix with, or nothing if no candidate is close. */
-    static String suggestion(String name, Collection<String> candidates) {
-        return meant(name, candidates)
-                .map(other -> "Did you mean '" + other + "'? ")
-                .orElse("");
     }
 
     private static String letters(String name) {

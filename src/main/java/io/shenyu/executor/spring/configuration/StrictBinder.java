@@ -60,7 +60,9 @@ public final class StrictBinder {
     /** Returns the properties under the prefix. Each counts only once it is added. */
     List<TypedProperty> properties() {
         if (!misplaced.isEmpty()) {
-            throw prefix.wrong(misplaced.get(0));
+            throw new InvalidSettingException(
+                    "The property " + misplaced.get(0).describe() + " is unknown.",
+                    "Begin it with " + prefix.name() + ".");
         }
         return typed;
     }
@@ -115,11 +117,14 @@ public final class StrictBinder {
             }
             sources.add(source);
             if (source.getUnderlyingSource() instanceof EnumerablePropertySource<?> listable) {
-                TypedProperty.allIn(listable)
-                        .forEach(property -> prefix.strip(property)
-                                .ifPresentOrElse(
-                                        typed::add,
-                                        () -> prefix.stripWrong(property).ifPresent(misplaced::add)));
+                for (TypedProperty property : TypedProperty.allIn(listable).toList()) {
+                    Optional<TypedProperty> ours = prefix.strip(property);
+                    if (ours.isPresent()) {
+                        typed.add(ours.get());
+                    } else if (prefix.isMissedBy(property)) {
+                        misplaced.add(property);
+                    }
+                }
             }
         }
     }

@@ -1,15 +1,20 @@
 package io.shenyu.executor.spring.configuration;
 
+import java.io.IOException;
 import java.lang.reflect.Method;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.OriginLookup;
+import org.springframework.boot.origin.TextResourceOrigin;
 import org.springframework.core.env.CommandLinePropertySource;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.StandardEnvironment;
@@ -26,6 +31,7 @@ import org.springframework.util.StringUtils;
  */
 record TypedProperty(EnumerablePropertySource<?> source, String name, List<String> words) {
     private static final Pattern DOTTED_WORD = Pattern.compile("(?<=\\[)[^\\]]+|[^.\\[\\]]+");
+    static final Pattern CLOCK_TIME = Pattern.compile("[-+]?[0-9_]+:[0-9:.]+");
     private static final Pattern VARIABLE_WORD = Pattern.compile("[^-_\\[\\]]+");
 
     /** Returns all of a source's properties. Where the application gave its variables a prefix, only those with it. */
@@ -57,6 +63,9 @@ record TypedProperty(EnumerablePropertySource<?> source, String name, List<Strin
         if (value instanceof Collection<?> items) {
             return StringUtils.collectionToCommaDelimitedString(items);
         }
+        if (value instanceof Number && OriginLookup.getOrigin(source, name) instanceof TextResourceOrigin origin) {
+            return clockTimeAt(origin).orElse(value.toString());
+        }
         return value == null || Map.of().equals(value) ? "" : value.toString();
     }
 
@@ -64,6 +73,23 @@ record TypedProperty(EnumerablePropertySource<?> source, String name, List<Strin
     String describe() {
         Origin origin = OriginLookup.getOrigin(source, name);
         return "'" + name + "' (" + (origin == null ? source.getName() : origin) + ")";
+    }
+
+    /** YAML has already turned {@code 30:00} into 1800, so only the file tells that it was written with a colon. */
+    private static Optional<String> clockTimeAt(TextResourceOrigin origin) {
+        try {
+            return origin.getResource()
+                    .getContentAsString(StandardCharsets.UTF_8)
+                    .lines()
+                    .skip(origin.getLocation().getLine())
+                    .findFirst()
+                    .map(line -> CLOCK_TIME.matcher(
+                            line.substring(origin.getLocation().getColumn())))
+                    .filter(Matcher::lookingAt)
+                    .map(Matcher::group);
+        } catch (IOException | RuntimeException goneOrChanged) {
+            return Optional.empty();
+        }
     }
 
     /** Boot 4 moved {@code getPrefix} to another interface, so no direct call links on both 3 and 4. */

@@ -32,7 +32,7 @@ class MistakesTest {
 
     static Stream<Arguments> mistakes() {
         return Stream.of(
-                arguments(Misspelt.class, "names the domain 'maill', which is unknown", "Did you mean 'mail'?"),
+                arguments(Misspelt.class, "names the domain 'maill', which is unknown", "mail, "),
                 arguments(Private.class, "the method is private", "public instance method"),
                 arguments(InheritsPrivate.class, "the method is private", "public instance method"),
                 arguments(Static.class, "the method is static", "public instance method"),
