@@ -2,7 +2,9 @@ package io.shenyu.executor.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shenyu.executor.Registration;
 import io.shenyu.executor.TaskContext;
+import io.shenyu.executor.jdbc.internal.PoolUsage;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.ConnectionBuilder;
@@ -24,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  * <p>An explicit transaction that is not read-only commits through {@link TaskContext#tryCommit()}. So if a task times
  * out and {@code committed()} is false, none of them committed. That does not cover a statement in auto-commit mode, a
  * commit that the server makes by itself, or XA.
- *
- * <p>Outside a task this returns the pool's own connection.
  */
 public final class GuardedDataSource implements DataSource, AutoCloseable {
     private final DataSource pool;
@@ -112,18 +112,26 @@ public final class GuardedDataSource implements DataSource, AutoCloseable {
     }
 
     /** The interrupt is not deferred here: it is what ends a wait for a pooled connection. */
-    private static Connection connect(DriverCall<Connection> borrow) throws SQLException {
+    private Connection connect(DriverCall<Connection> borrow) throws SQLException {
         TaskContext task = TaskContext.find().orElse(null);
         if (task == null) {
-            return borrow.run();
+            return ConnectionGuard.around(borrow.run(), pool);
         }
         if (task.isCancelled()) {
             throw Refusals.of("no connection was taken");
         }
-        return ConnectionGuard.around(borrow.run());
+        try (Registration wait = PoolUsage.await(task, pool)) {
+            return ConnectionGuard.around(borrow.run(), pool);
+        }
     }
 
-    private record Builder(ConnectionBuilder builder) implements ConnectionBuilder {
+    private final class Builder implements ConnectionBuilder {
+        private final ConnectionBuilder builder;
+
+        Builder(ConnectionBuilder builder) {
+            this.builder = builder;
+        }
+
         @Override
         public ConnectionBuilder user(String username) {
             return new Builder(builder.user(username));

@@ -25,7 +25,7 @@ class DelegationTest extends OnEachServer {
         DataSource source = GuardedDataSource.of(pool);
 
         try (Connection outsideATask = source.getConnection()) {
-            assertThat(outsideATask).isInstanceOf(ProxyConnection.class);
+            assertThat(outsideATask.isWrapperFor(ProxyConnection.class)).isTrue();
         }
         assertThat(GuardedDataSource.of(source)).isSameAs(source);
         assertThat(source.unwrap(DataSource.class)).isSameAs(source);

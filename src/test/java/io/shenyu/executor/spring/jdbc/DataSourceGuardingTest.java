@@ -66,10 +66,10 @@ class DataSourceGuardingTest {
     }
 
     @Test
-    void aConnectionIsGuardedInATaskAndThePoolsOwnOutside() {
+    void aConnectionIsGuardedWhoeverTakesIt() {
         application.withBean(Pool.class).run(context -> {
             assertThat(isGuardedInATask(context, context.getBean(Pool.class))).isTrue();
-            assertThat(context.getBean(Pool.class).getConnection()).isSameAs(POOLED);
+            assertThat(context.getBean(Pool.class).getConnection()).isNotSameAs(POOLED);
             assertThat(warnings).isEmpty();
         });
     }
