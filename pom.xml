@@ -156,7 +156,7 @@
       <artifactId>spring-aop</artifactId>
       <optional>true</optional>
     </dependency>
-    <!-- To lend an open-in-view session to a task. Without their dependencies, so that Boot sets up no JPA in our tests. -->
+    <!-- For open-in-view sessions. Without their dependencies, so that Boot sets up no JPA in our tests. -->
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-orm</artifactId>
@@ -305,7 +305,7 @@
       <groupId>org.springframework.security</groupId>
       <artifactId>spring-security-core</artifactId>
       <version>6.5.11</version>
-      <scope>test</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>

@@ -39,6 +39,7 @@ module io.shenyu.executor {
     requires static spring.core;
     requires static spring.expression;
     requires static spring.orm;
+    requires static spring.security.core;
     requires static spring.tx;
     requires static spring.web;
     requires static spring.webflux;
@@ -56,6 +57,7 @@ module io.shenyu.executor {
     opens io.shenyu.executor.spring;
     opens io.shenyu.executor.spring.actuator;
     opens io.shenyu.executor.spring.aop;
+    opens io.shenyu.executor.spring.callers;
     opens io.shenyu.executor.spring.configuration;
     opens io.shenyu.executor.spring.http;
     opens io.shenyu.executor.spring.jdbc;

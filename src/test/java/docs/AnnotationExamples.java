@@ -1,6 +1,5 @@
 package docs;
 
-import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.spring.BlockingTask;
 import java.util.List;
@@ -20,22 +19,9 @@ class AnnotationExamples {
         return repository.save(order);
     }
 
-    @BlockingTask(value = "orders-db", key = "#order.tenant")
-    public List<Order> similarTo(Order order) {
-        return repository.findByTenant(order.tenant());
-    }
-
-    @BlockingTask("orders-db")
+    @BlockingTask(value = "orders-db", timeout = "500ms")
     public List<Order> recent(String tenant) throws TaskTimeoutException {
         return repository.findByTenant(tenant);
-    }
-
-    static List<Order> recentOrNone(AnnotationExamples orders, String tenant) {
-        try {
-            return orders.recent(tenant);
-        } catch (TaskTimeoutException | TaskRejectedException unavailable) {
-            return List.of();
-        }
     }
 
     record Order(String tenant) {}

@@ -1,5 +1,4 @@
 shenyu.execution.blocking:
-  mode: virtual # platform threads on Java 17
   task-timeout: 2s
   domains:
     # These two share the pool's ten connections.

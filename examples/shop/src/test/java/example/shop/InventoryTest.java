@@ -10,8 +10,8 @@ import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.transaction.AfterTransaction;
 import org.springframework.transaction.annotation.Transactional;
 
-/** With the test kit, tasks run on the test's thread, and so in its transaction. */
-@SpringBootTest(properties = {"shenyu.execution.blocking.test-kit=true", "warehouse.url=http://127.0.0.1"})
+/** Annotated methods run on the test's thread, and so in its transaction. */
+@SpringBootTest(properties = {"shenyu.execution.blocking.task-timeout=30s", "warehouse.url=http://127.0.0.1"})
 @Transactional
 @DirtiesContext
 class InventoryTest {

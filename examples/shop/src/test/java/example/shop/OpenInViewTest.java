@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
-import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
 import jakarta.persistence.EntityManager;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.hibernate.Hibernate;
@@ -38,6 +38,9 @@ class OpenInViewTest extends RunningShop {
 
     @Autowired
     Tasks tasks;
+
+    @Autowired
+    Products products;
 
     @Autowired
     HikariDataSource pool;
@@ -78,16 +81,6 @@ class OpenInViewTest extends RunningShop {
     }
 
     @Test
-    void theRequestHoldsNoConnectionWhileItWaitsOrAfterATask() throws Exception {
-        entities.find(Product.class, 1L);
-        assertThat(borrowedConnections()).isOne();
-
-        assertThat(tasks.hurried(this::borrowedConnections)).isZero();
-        assertThat(tasks.inTransaction(this::borrowedConnections)).isOne();
-        assertThat(borrowedConnections()).isZero();
-    }
-
-    @Test
     void aStreamOfResultsOutlivesATask() {
         try (var products = entities.unwrap(Session.class)
                 .createQuery("from Product order by id", Product.class)
@@ -95,18 +88,6 @@ class OpenInViewTest extends RunningShop {
             assertThat(products.map(product -> tasks.later(product.getId()).join()))
                     .hasSize(3);
         }
-    }
-
-    @Test
-    void aTaskLendsTheSessionOnToAnotherDomain() throws Exception {
-        Product product = entities.find(Product.class, 1L);
-
-        tasks.hurried(() -> {
-            tasks.takeOne(product);
-            return null;
-        });
-
-        assertThat(stock()).isEqualTo(99);
     }
 
     @Test
@@ -119,7 +100,7 @@ class OpenInViewTest extends RunningShop {
     }
 
     @Test
-    void aChangeOfATaskThatTimedOutIsNotSavedByTheNextTransaction() throws Exception {
+    void afterAChangeIsDiscardedTheRequestCanReadButNotWrite() throws Exception {
         Product product = entities.find(Product.class, 1L);
         assertThatThrownBy(() -> tasks.hurriedWith(product, () -> {
                     product.takeOne();
@@ -127,15 +108,9 @@ class OpenInViewTest extends RunningShop {
                 }))
                 .isInstanceOf(TaskTimeoutException.class);
 
-        tasks.inTransaction(() -> "an audit row");
-        assertThat(stock()).isEqualTo(100);
-    }
-
-    @Test
-    void norIsThatOfATaskWhoseOwnCallWasRejected() throws Exception {
-        changeAndThrow(new TaskRejectedException("prices", TaskRejectedException.Reason.QUEUE_FULL));
-
-        assertThat(stock()).isEqualTo(100);
+        assertThatThrownBy(() -> tasks.takeOne(product))
+                .hasMessageContainingAll("open-in-view", "Tasks.hurriedWith", "can no longer write");
+        assertThat(products.findById(1L).map(Product::getStock)).contains(100L);
     }
 
     @Test
@@ -151,15 +126,6 @@ class OpenInViewTest extends RunningShop {
         assertThatThrownBy(() -> tasks.hurriedWith(product, release::get)).isInstanceOf(TaskTimeoutException.class);
 
         tasks.takeOne(product);
-        assertThat(stock()).isEqualTo(99);
-    }
-
-    @Test
-    void theRequestsOwnChangeOutlivesATaskThatNeverUsedTheSession() throws Exception {
-        entities.find(Product.class, 1L).takeOne();
-        assertTimesOut(release::get);
-
-        tasks.inTransaction(() -> "an audit row");
         assertThat(stock()).isEqualTo(99);
     }
 
@@ -188,53 +154,20 @@ class OpenInViewTest extends RunningShop {
     }
 
     @Test
-    void aTaskThatIsStuckElsewhereLeavesTheSessionToTheRequest() {
-        Product product = entities.find(Product.class, 1L);
-        var lateUse = new CompletableFuture<Product>();
-
-        assertTimesOut(() -> {
-            release.join();
-            return lateUse.completeAsync(() -> entities.find(Product.class, 1L), Runnable::run);
-        });
-
-        tasks.takeOne(product);
-        assertThat(stock()).isEqualTo(99);
-        release.complete(null);
-        assertThatThrownBy(lateUse::join).hasMessageContaining("the request has its JPA session back");
-    }
-
-    @Test
-    void aTaskThatIsStuckWithTheSessionKeepsItAndClosesIt() {
-        var session = (Session) entities.getDelegate();
-        Product product = entities.find(Product.class, 1L);
-
-        assertTimesOut(() -> {
-            entities.find(Product.class, 2L);
-            return release.join();
-        });
-
-        assertThatThrownBy(() -> entities.find(Product.class, 1L))
-                .hasMessageContainingAll("open-in-view", "Tasks.hurried", "has not stopped");
-        assertThatThrownBy(() -> tasks.takeOne(product)).rootCause().hasMessageContaining("has not stopped");
-        assertThat(session.isOpen()).isTrue();
-        release.complete(null);
-        awaitFreeSlots();
-        assertThat(session.isOpen()).isFalse();
-    }
-
-    @Test
-    void anAsynchronousMethodRefusesTheRequestsEntities() {
+    void aMovedMethodRefusesTheRequestsEntities() {
         Product product = entities.find(Product.class, 1L);
 
         Product reference = entities.getReference(Product.class, 2L);
 
-        for (Object argument : List.of(product, List.of(product), reference, new Basket(new Line(product)))) {
+        for (Object argument :
+                List.of(product, List.of(product), reference, Optional.of(product), Map.of(1, product))) {
             assertThatThrownBy(() -> tasks.later(argument))
                     .isInstanceOf(IllegalStateException.class)
-                    .hasMessageContainingAll("Tasks.later", "spring.jpa.open-in-view");
+                    .hasMessageContainingAll("Tasks.later", "refuses an entity");
         }
+        assertThatThrownBy(() -> tasks.isolated(product)).hasMessageContaining("refuses an entity");
         assertThat(tasks.later(product.getId()).join()).isEqualTo("done");
-        assertThat(tasks.later(new Basket(new Line(new Product()))).join()).isEqualTo("done");
+        assertThat(tasks.isolated(new Product())).isEqualTo("done");
         assertThat(borrowedConnections()).isZero();
     }
 
@@ -245,7 +178,7 @@ class OpenInViewTest extends RunningShop {
         List<String> notes = purchase.notes();
         jdbc.update("DELETE FROM purchase");
 
-        assertThatThrownBy(() -> tasks.later(notes)).hasMessageContaining("spring.jpa.open-in-view");
+        assertThatThrownBy(() -> tasks.later(notes)).hasMessageContaining("refuses an entity");
         entities.detach(purchase);
         assertThat(tasks.later(purchase).join()).isEqualTo("done");
         assertThat(Hibernate.isInitialized(notes)).isFalse();
@@ -271,17 +204,5 @@ class OpenInViewTest extends RunningShop {
 
     private Long stock() {
         return jdbc.queryForObject("SELECT stock FROM product WHERE id = 1", Long.class);
-    }
-
-    private record Line(Product product) {}
-
-    /** Has a cycle, as objects with a link to their parent do. */
-    private static final class Basket {
-        private final List<Object> contents = new ArrayList<>();
-
-        Basket(Line line) {
-            contents.add(this);
-            contents.add(line);
-        }
     }
 }

@@ -34,6 +34,11 @@ class Tasks {
         return body.call();
     }
 
+    @BlockingTask(value = "db", isolated = true)
+    String isolated(Object argument) {
+        return "done";
+    }
+
     @BlockingTask("db")
     CompletableFuture<String> later(Object argument) {
         return CompletableFuture.completedFuture("done");

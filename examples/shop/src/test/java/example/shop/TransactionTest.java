@@ -49,9 +49,11 @@ class TransactionTest extends RunningShop {
     }
 
     @Test
-    void aTaskIsRefusedInsideItsCallersTransaction() {
-        assertThatThrownBy(() -> transactions.execute(transaction -> purchases.save(new Purchase(1))))
-                .hasMessageContainingAll("Purchases.save", "refuses to leave the transaction");
+    void aTaskIsRolledBackWithItsCallersTransaction() {
+        transactions.executeWithoutResult(transaction -> {
+            purchases.saveAndFlush(new Purchase(1));
+            transaction.setRollbackOnly();
+        });
 
         assertThat(purchases.count()).isZero();
     }

@@ -7,6 +7,7 @@ import io.shenyu.executor.ContextPropagator;
 import io.shenyu.executor.TaskListener;
 import io.shenyu.executor.spring.actuator.ActuatorConfiguration;
 import io.shenyu.executor.spring.aop.AnnotationConfiguration;
+import io.shenyu.executor.spring.callers.CallerConfiguration;
 import io.shenyu.executor.spring.configuration.ExecutorConfiguration;
 import io.shenyu.executor.spring.configuration.InvalidSettingException;
 import io.shenyu.executor.spring.configuration.OnBlockingPropertiesCondition;
@@ -39,6 +40,7 @@ import org.springframework.util.ClassUtils;
     ExecutorConfiguration.class,
     ActuatorConfiguration.class,
     AnnotationConfiguration.class,
+    CallerConfiguration.class,
     HttpConfiguration.class,
     JdbcConfiguration.class,
     WebFluxConfiguration.class,

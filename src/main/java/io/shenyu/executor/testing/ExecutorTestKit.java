@@ -13,8 +13,8 @@ import java.time.Duration;
 /**
  * An executor for tests, with the real limits, deadlines and statistics.
  *
- * <p>A task that finds a free slot runs on the thread that submits it, and so shares that thread's transaction and mocks.
- * One that has to queue runs on the thread that frees a slot. Time stands still until the test {@linkplain #advance moves
+ * <p>Each task runs where it would in production: an inline call on its caller, and any other on another thread. Its
+ * submitter waits until it has run, or if it has to queue, the thread that frees a slot does. Time stands still until the test {@linkplain #advance moves
  * it}, so a breakpoint causes no timeout, and no test needs to sleep. A shutdown runs through its grace period at once.
  */
 public final class ExecutorTestKit implements AutoCloseable {

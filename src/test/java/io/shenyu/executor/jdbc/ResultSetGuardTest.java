@@ -20,8 +20,8 @@ class ResultSetGuardTest {
     private static final Map<Class<?>, Object> SAMPLES =
             Map.of(long.class, 7L, String.class, "label", Object.class, 8, Class.class, String.class);
 
-    private final ConnectionGuard connection = (ConnectionGuard)
-            Proxy.getInvocationHandler(ConnectionGuard.around(stub(Connection.class, (self, method, given) -> true), null));
+    private final ConnectionGuard connection = (ConnectionGuard) Proxy.getInvocationHandler(
+            ConnectionGuard.around(stub(Connection.class, (self, method, given) -> true), null));
 
     @Test
     void everyMethodReachesItsNamesakeWithItsArguments() throws Exception {

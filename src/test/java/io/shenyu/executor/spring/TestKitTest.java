@@ -29,7 +29,7 @@ class TestKitTest {
             var kit = context.getBean(ExecutorTestKit.class);
             assertThat(context).getBean(BlockingTaskExecutor.class).isSameAs(kit.executor());
             Domain orders = kit.executor().domain("orders");
-            assertThat(orders.call(Thread::currentThread)).isSameAs(Thread.currentThread());
+            assertThat(orders.call(Thread::currentThread)).isNotSameAs(Thread.currentThread());
 
             var call = orders.submitAsync(CompletableFuture::new).completion().toCompletableFuture();
             kit.advance(Duration.ofSeconds(6));

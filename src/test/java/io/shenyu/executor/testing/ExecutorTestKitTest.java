@@ -33,25 +33,44 @@ class ExecutorTestKitTest {
     }
 
     @Test
-    void tasksRunOnTheCallerAndLeaveItAsItWas() throws Exception {
-        var caller = Thread.currentThread();
+    void onlyAnInlineCallSharesTheTestsThreadLocals() throws Exception {
+        var transaction = new InheritableThreadLocal<String>();
+        transaction.set("the test's");
 
-        assertThat(db.call(() -> List.of(
-                        http.call(Thread::currentThread), TaskContext.current().domain())))
-                .containsExactly(caller, "db");
-        caller.interrupt();
-        assertThat(db.submit(() -> caller.isInterrupted()).completion()).isCompletedWithValue(false);
+        assertThat(db.callInline(transaction::get)).isEqualTo("the test's");
+        assertThat(db.call(transaction::get)).isNull();
+        assertThat(db.submit(transaction::get).completion()).isCompletedWithValue(null);
+    }
+
+    @Test
+    void aSubmitterWaitsForItsTaskAndKeepsItsInterrupt() {
+        Thread.currentThread().interrupt();
+
+        assertThat(db.submit(() -> Thread.currentThread().isInterrupted()).completion())
+                .isCompletedWithValue(false);
 
         assertThat(Thread.interrupted()).isTrue();
         assertThatThrownBy(TaskContext::current).isInstanceOf(IllegalStateException.class);
     }
 
     @Test
-    void eachOfManyThreadsRunsItsOwnTasks() {
-        assertThat(IntStream.range(0, 20_000).parallel().mapToObj(i -> {
-                    var task = http.submit(Thread::currentThread).completion().toCompletableFuture();
-                    return task.join().equals(Thread.currentThread());
-                }))
+    void aTaskMayWaitForAnotherOfItsOwnDomain() throws Exception {
+        assertThat(http.call(() -> http.submit(() -> "inner")
+                        .completion()
+                        .toCompletableFuture()
+                        .getNow("not run")))
+                .isEqualTo("inner");
+    }
+
+    @Test
+    void eachOfManyThreadsGetsItsOwnResult() {
+        assertThat(IntStream.range(0, 2_000)
+                        .parallel()
+                        .mapToObj(i -> http.submit(() -> i)
+                                        .completion()
+                                        .toCompletableFuture()
+                                        .join()
+                                == i))
                 .containsOnly(true);
     }
 
@@ -73,7 +92,7 @@ class ExecutorTestKitTest {
     }
 
     @Test
-    void queuedTasksRunInOrderOnWhoeverFreesTheSlot() {
+    void whoeverFreesTheSlotWaitsForTheQueuedTasksInOrder() {
         var reply = new CompletableFuture<String>();
         db.submitAsync(() -> reply);
         db.submit(() -> events.add("first"));
@@ -87,15 +106,15 @@ class ExecutorTestKitTest {
     }
 
     @Test
-    void aLateReplyFreesItsSlotOnTheCallerHoweverFarTheClockHasMoved() {
+    void aLateReplyFreesItsSlotAtOnceHoweverFarTheClockHasMoved() {
         var reply = new CompletableFuture<String>();
         db.submitAsync(() -> reply);
         kit.advance(Duration.ofDays(10_000));
-        var queued = db.submit(Thread::currentThread);
+        var queued = db.submit(() -> "ran");
 
         reply.complete("late");
 
-        assertThat(queued.completion()).isCompletedWithValue(Thread.currentThread());
+        assertThat(queued.completion()).isCompletedWithValue("ran");
     }
 
     @Test

@@ -23,6 +23,10 @@ open class Prices {
     @BlockingTask("quick")
     open fun slow() = Thread.sleep(60_000)
 
+    @BlockingTask("quick", timeout = "\${patience:1h}", isolated = true)
+    open fun isolated(caller: Thread) =
+        "moved ${caller != Thread.currentThread()}, patient ${TaskContext.current().remaining().toMinutes() > 50}"
+
     private fun domain() = TaskContext.current().domain()
 }
 
@@ -48,6 +52,7 @@ fun main(args: Array<String>) {
         println("answer: ${prices.price(Item("tea", "corner"))}")
         println("answer: ${prices.future().get()}")
         println("answer: ${prices.mono().block()}")
+        println("answer: ${prices.isolated(Thread.currentThread())}")
         try {
             prices.slow()
         } catch (timeout: TaskTimeoutException) {

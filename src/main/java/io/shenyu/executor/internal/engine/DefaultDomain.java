@@ -43,6 +43,7 @@ final class DefaultDomain implements Domain {
     final ThrottledLog log;
     final Stacks stacks;
     final JdbcDrivers drivers;
+    final WaitingCallers callers = new WaitingCallers(this);
 
     private final String name;
     private final ExecutionMode mode;
@@ -122,7 +123,9 @@ final class DefaultDomain implements Domain {
         LockSupport.unpark(Thread.currentThread());
         LockSupport.parkNanos(1);
         Task<T> task = admitCall(code, options, caller, false);
-        try (Registration hook = caller == null ? null : caller.onCancel(task::cancelWithParent)) {
+        try (Registration held = callers.enter(caller);
+                Registration hook = caller == null ? null : caller.onCancel(task::cancelWithParent)) {
+            callers.beforeWait(task);
             if (caller == null && !task.isCallersTurn()) {
                 workers.awaitBriefly(task, task::isCallersTurn);
             }
@@ -141,8 +144,10 @@ final class DefaultDomain implements Domain {
         Object outer = CurrentTask.OF_THREAD.get();
         Task<?> caller = outer instanceof Task<?> task ? task : null;
         checkCall(code, options, caller);
-        Task<T> task = holdsSlot(caller) ? nest(code, options, caller) : admitCall(code, options, caller, true);
-        return InlineCall.run(task, code, outer);
+        try (Registration held = callers.enter(caller)) {
+            Task<T> task = holdsSlot(caller) ? nest(code, options, caller) : admitCall(code, options, caller, true);
+            return InlineCall.run(task, code, outer);
+        }
     }
 
     private static void checkCall(Callable<?> code, TaskOptions<?> options, @Nullable Task<?> caller) throws Exception {

@@ -10,6 +10,7 @@ import io.shenyu.executor.internal.shedding.Shedding;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -55,6 +56,7 @@ final class Dispatcher implements Load {
     private final TaskQueue.Cursor unclaimed = tasks.new Cursor(Task::needsWorker);
     private final Counters counters = new Counters();
     private final AtomicLong retainedBytes = new AtomicLong();
+    private final AtomicInteger callsBeyondLimit = new AtomicInteger();
 
     /** Calls that run in the slot of an enclosing task. They are here only for the timer. */
     private final TaskQueue nestedCalls = new TaskQueue();
@@ -201,7 +203,31 @@ final class Dispatcher implements Load {
 
     /** Returns false if no slot is free, or the task has stopped waiting. */
     boolean grant(Task<?> task) {
-        if (!counters.takeSlot(limits.maxConcurrency())) {
+        return grant(task, limits.maxConcurrency());
+    }
+
+    /** Makes an inline call ready although no slot is free, since the running tasks need what its caller holds. */
+    boolean grantOutOfTurn(Task<?> call) {
+        boolean granted = grant(call, Integer.MAX_VALUE);
+        if (!granted) {
+            dispatchLater.run(); // for a moment, its slot may have kept another task from one
+        }
+        return granted;
+    }
+
+    /** Lets such a call run beside the slots, or a stream of them would keep the queue from ever moving. For its thread. */
+    void moveBeyondLimit(Task<?> call) {
+        counters.returnSlot();
+        call.slotReturned = true;
+        call.beyondLimit = true;
+        callsBeyondLimit.incrementAndGet();
+        if (hasWork()) {
+            dispatchLater.run();
+        }
+    }
+
+    private boolean grant(Task<?> task, int limit) {
+        if (!counters.takeSlot(limit)) {
             return false;
         }
         boolean granted = false;
@@ -290,6 +316,9 @@ final class Dispatcher implements Load {
                 counters.ended(outcome);
             }
             task.departureCounted = true;
+            if (task.beyondLimit) {
+                callsBeyondLimit.decrementAndGet();
+            }
         }
         Task<?> heir = task.hadSlot() && !task.slotReturned && !task.nested ? passSlotOn(task) : null;
         task.released = true;
@@ -370,7 +399,8 @@ final class Dispatcher implements Load {
             Limits budget = limits;
             long live = tasks.added() - departed;
             // Without keys, a free slot is as good as granted. With them, tasks that are yet to be judged do not count.
-            long active = Math.min(live, Math.max(counters.slots(), keys == null ? budget.maxConcurrency() : 0));
+            long slots = Math.max(counters.slots(), keys == null ? budget.maxConcurrency() : 0);
+            long active = Math.min(live, slots + callsBeyondLimit.get());
             long places = keys == null ? live : Math.max(budget.maxPendingTasks(), keys.pending());
             return new Counters.Held((int) active, (int) Math.min(live - active, places), retainedBytes.get());
         });

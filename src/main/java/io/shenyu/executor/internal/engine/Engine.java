@@ -17,6 +17,7 @@ import io.shenyu.executor.TaskListener;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
+import io.shenyu.executor.internal.CallerPolicy;
 import io.shenyu.executor.internal.CancellationEcho;
 import io.shenyu.executor.internal.GuardedBy;
 import io.shenyu.executor.internal.Log;
@@ -157,14 +158,9 @@ public final class Engine implements BlockingTaskExecutor {
         return Optional.ofNullable(CurrentTask.get()).map(CurrentTask::new);
     }
 
-    /** Returns whether the domain is a test kit's, and so runs its tasks on their callers. */
-    public static boolean runsOnCaller(Domain domain) {
-        return domain instanceof DefaultDomain own && own.workers instanceof CallerWorkers;
-    }
-
     /** Returns whether {@link Domain#call} would stay on the current thread. */
     public static boolean callsInPlace(Domain domain) {
-        return runsOnCaller(domain) || (domain instanceof DefaultDomain own && own.holdsSlot(CurrentTask.get()));
+        return domain instanceof DefaultDomain own && own.holdsSlot(CurrentTask.get());
     }
 
     /** See {@link TaskHandle#all}. */
@@ -221,6 +217,11 @@ public final class Engine implements BlockingTaskExecutor {
     @Override
     public Registration addListener(TaskListener listener) {
         return services.listeners().add(listener);
+    }
+
+    /** Sets what is done about the threads that call this executor's domains. */
+    public void setCallerPolicy(CallerPolicy policy) {
+        domains.values().forEach(domain -> domain.callers.policy = policy);
     }
 
     /** Is {@link Domain#reconfigure}, but starts from the builder's defaults, for settings that have been read again. */

@@ -55,15 +55,20 @@ final class InlineCall {
                 leave(enclosing);
             }
         }
+        task.domain.callers.afterInline(task, code);
         return outcome(task, thrown);
     }
 
     private static boolean begin(Task<?> task) throws InterruptedException {
         boolean waits = !task.isCallersTurn();
+        boolean outOfTurn = waits && task.domain.callers.beforeWait(task);
         if (waits) {
             task.awaitTurnOrOutcome();
         }
         if (task.begin(waits ? task.domain.now() : task.submittedAt())) {
+            if (outOfTurn) {
+                task.domain.dispatcher.moveBeyondLimit(task);
+            }
             return true;
         }
         task.awaitTurnOrOutcome();

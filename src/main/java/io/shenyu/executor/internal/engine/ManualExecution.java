@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Runs an engine for a test: tasks on their callers, and time by hand. Hooks, interrupts and late callbacks keep their
+ * Runs an engine for a test: each submitter waits for its task, and time moves by hand. Hooks, interrupts and late callbacks keep their
  * real threads, since they may not run on a task's own, and each step of the clock waits for them.
  */
 public final class ManualExecution extends ExecutorThreads {
@@ -107,7 +107,7 @@ public final class ManualExecution extends ExecutorThreads {
     Function<DefaultDomain, Workers> newWorkers(DomainSettings settings, ExecutionMode mode) {
         return domain -> {
             domains.add(domain);
-            return new CallerWorkers(domain, this);
+            return new AwaitedWorkers(domain, this);
         };
     }
 

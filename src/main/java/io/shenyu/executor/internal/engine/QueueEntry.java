@@ -20,6 +20,9 @@ abstract class QueueEntry {
     /** Whether it runs in the slot of a task that encloses it. */
     boolean nested;
 
+    /** Whether it has passed the queue, and runs without one of the slots. */
+    boolean beyondLimit;
+
     /** Whether shedding leaves it out, since its key held little when its turn came. */
     boolean ofQuietKey;
 

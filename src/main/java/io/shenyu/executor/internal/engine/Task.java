@@ -370,6 +370,7 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     }
 
     private void settle(Ending ending, boolean keepsSlot, Delivery delivery) {
+        domain.callers.noteEnding(this, ending);
         if (keepsSlot) {
             domain.dispatcher.countAbort(this, ending.outcome());
             cancellation().advance(ending.time());
@@ -523,6 +524,15 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** Parks the caller for at most so long, if the task has no slot yet. */
+    void parkWhileWaiting(long nanos) {
+        parkedCaller = Thread.currentThread();
+        if (isWaiting()) {
+            LockSupport.parkNanos(this, nanos);
+        }
+        parkedCaller = null;
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -758,6 +768,11 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
 
     long timeout() {
         return timeout;
+    }
+
+    /** Returns whether its parent left it less time than it would have had. */
+    boolean inheritsDeadline() {
+        return parent != null && timeout < domain.timeoutOf(options);
     }
 
     long retainedBytes() {

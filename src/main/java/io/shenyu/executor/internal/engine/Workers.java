@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** How a domain's ready tasks get their threads, and what such a thread does with one. */
-abstract sealed class Workers permits OnDemandWorkers, SourcedWorkers, CallerWorkers {
+abstract sealed class Workers permits OnDemandWorkers, SourcedWorkers, AwaitedWorkers {
     final DefaultDomain domain;
 
     Workers(DefaultDomain domain) {

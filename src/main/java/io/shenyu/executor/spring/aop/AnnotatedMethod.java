@@ -1,26 +1,33 @@
 package io.shenyu.executor.spring.aop;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static org.springframework.core.annotation.MergedAnnotations.SearchStrategy.TYPE_HIERARCHY;
 
+import io.shenyu.executor.internal.Quoted;
 import io.shenyu.executor.spring.BlockingTask;
 import io.shenyu.executor.spring.configuration.InvalidSettingException;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.convert.DurationStyle;
 import org.springframework.context.Lifecycle;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.annotation.Schedules;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
+import org.springframework.util.StringValueResolver;
 
 /**
  * A method that the annotation covers.
@@ -91,6 +98,27 @@ record AnnotatedMethod(Class<?> type, Method method, BlockingTask annotation, An
         return "@BlockingTask on " + type.getName() + "." + method.getName();
     }
 
+    /** Returns the annotation's timeout, unless it is empty. */
+    Optional<Duration> timeout(StringValueResolver placeholders) {
+        String text = annotation.timeout();
+        try {
+            text = requireNonNullElse(placeholders.resolveStringValue(text), "").strip();
+            if (text.isEmpty()) {
+                return Optional.empty();
+            }
+            Duration timeout = DurationStyle.detectAndParse(text);
+            if (timeout.compareTo(Duration.ZERO) > 0 && !text.matches("\\+?[0-9]+")) {
+                return Optional.of(timeout);
+            }
+        } catch (IllegalArgumentException unresolvedOrMalformed) {
+            // Refused below.
+        }
+        throw refused(
+                "has the timeout " + Quoted.text(text) + ", which is invalid",
+                "Write a positive whole number and a unit, such as 5s or 1500ms, or the placeholder of a property that is"
+                        + " set to one.");
+    }
+
     InvalidSettingException refused(String problem, String fix) {
         return new InvalidSettingException(subject() + " " + problem + ".", fix);
     }
@@ -100,6 +128,8 @@ record AnnotatedMethod(Class<?> type, Method method, BlockingTask annotation, An
         if (Modifier.isPrivate(modifiers)
                 || Modifier.isStatic(modifiers)
                 || ReflectionUtils.isObjectMethod(method)
+                || Stream.of(Scheduled.class, Schedules.class)
+                        .anyMatch(MergedAnnotations.from(method, TYPE_HIERARCHY)::isPresent)
                 || CALLBACKS.stream().anyMatch(each -> each.isAssignableFrom(type) && has(each, method))) {
             return false;
         }

@@ -6,7 +6,6 @@ import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.TypeReference;
 import org.springframework.beans.factory.aot.BeanRegistrationAotContribution;
 import org.springframework.beans.factory.aot.BeanRegistrationAotProcessor;
 import org.springframework.beans.factory.support.RegisteredBean;
@@ -39,8 +38,5 @@ final class AnnotationHints implements BeanRegistrationAotProcessor {
                 }
             }
         }
-        // The stand-in for a session that a task has kept.
-        hints.proxies().registerJdkProxy(TypeReference.of("jakarta.persistence.EntityManager"));
-        hints.proxies().registerJdkProxy(TypeReference.of("org.hibernate.Session"));
     }
 }

@@ -1,6 +1,5 @@
 package io.shenyu.executor.spring.aop;
 
-import io.shenyu.executor.BlockingTaskExecutor;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,8 +13,8 @@ import org.springframework.aop.framework.AopInfrastructureBean;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.core.Ordered;
 import org.springframework.util.ClassUtils;
@@ -25,12 +24,12 @@ final class BeanAdvising implements SmartInstantiationAwareBeanPostProcessor, Sm
     private static final String TRANSACTION_ADVICE =
             "org.springframework.transaction.interceptor.TransactionAspectSupport";
 
-    private final ListableBeanFactory beans;
+    private final ConfigurableListableBeanFactory beans;
     private final Map<Class<?>, Optional<TaskAdvisor>> advisors = new ConcurrentHashMap<>();
     private final Set<String> advisedEarly = ConcurrentHashMap.newKeySet();
     private volatile boolean started;
 
-    BeanAdvising(ListableBeanFactory beans) {
+    BeanAdvising(ConfigurableListableBeanFactory beans) {
         this.beans = beans;
     }
 
@@ -71,7 +70,7 @@ final class BeanAdvising implements SmartInstantiationAwareBeanPostProcessor, Sm
         for (String name : beans.getBeanNamesForType(Object.class, true, false)) {
             advisorOf(beans.getType(name, false));
         }
-        advisors.values().forEach(advisor -> advisor.ifPresent(TaskAdvisor::checkDomains));
+        advisors.values().forEach(advisor -> advisor.ifPresent(TaskAdvisor::checkSettings));
     }
 
     private Object advise(Object bean) {
@@ -86,10 +85,10 @@ final class BeanAdvising implements SmartInstantiationAwareBeanPostProcessor, Sm
             return bean;
         }
         if (started) {
-            advisor.checkDomains();
+            advisor.checkSettings();
         }
         if (bean instanceof Advised proxy) {
-            if (Stream.of(proxy.getAdvisors()).anyMatch(TaskAdvisor::isOneOrItsHalf)) {
+            if (Stream.of(proxy.getAdvisors()).anyMatch(TaskAdvisor::isOneOrItsPart)) {
                 return bean;
             }
             // Otherwise the chain is the implementation, as a repository's is, and all of it belongs in the task.
@@ -112,6 +111,9 @@ final class BeanAdvising implements SmartInstantiationAwareBeanPostProcessor, Sm
         int position = (int) chain.stream()
                 .takeWhile(other -> !isTransactional(other.getAdvice().getClass()))
                 .count();
+        if (position < chain.size()) {
+            proxy.addAdvisor(position + 1, advisor.insideTransaction());
+        }
         // Aspects further in look for the invocation on their own thread.
         if (position < chain.size() && chain.contains(ExposeInvocationInterceptor.ADVISOR)) {
             proxy.addAdvisor(position, ExposeInvocationInterceptor.ADVISOR);
@@ -146,7 +148,7 @@ final class BeanAdvising implements SmartInstantiationAwareBeanPostProcessor, Sm
                 : advisors.computeIfAbsent(
                         ClassUtils.getUserClass(type),
                         own -> AnnotatedMethod.occursIn(own)
-                                ? Optional.of(new TaskAdvisor(own, () -> beans.getBean(BlockingTaskExecutor.class)))
+                                ? Optional.of(new TaskAdvisor(own, beans))
                                 : Optional.empty());
     }
 }

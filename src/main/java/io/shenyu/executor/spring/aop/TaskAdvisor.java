@@ -1,12 +1,10 @@
 package io.shenyu.executor.spring.aop;
 
-import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.TaskTimeoutException;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import org.aopalliance.aop.Advice;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -15,21 +13,22 @@ import org.springframework.aop.Advisor;
 import org.springframework.aop.PointcutAdvisor;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 
 /** Intercepts the covered methods of one class. Its construction refuses any that cannot be covered. */
 final class TaskAdvisor extends StaticMethodMatcherPointcutAdvisor implements MethodInterceptor {
     private final Class<?> type;
-    private final Supplier<BlockingTaskExecutor> executor;
+    private final ConfigurableBeanFactory beans;
     private final Map<Method, Optional<MethodTask>> tasks = new ConcurrentHashMap<>();
 
-    TaskAdvisor(Class<?> type, Supplier<BlockingTaskExecutor> executor) {
+    TaskAdvisor(Class<?> type, ConfigurableBeanFactory beans) {
         this.type = type;
-        this.executor = executor;
+        this.beans = beans;
         AnnotatedMethod.candidatesIn(type).forEach(this::taskOf);
     }
 
-    void checkDomains() {
-        tasks.values().forEach(task -> task.ifPresent(MethodTask::domain));
+    void checkSettings() {
+        tasks.values().forEach(task -> task.ifPresent(MethodTask::binding));
     }
 
     @Override
@@ -69,7 +68,18 @@ final class TaskAdvisor extends StaticMethodMatcherPointcutAdvisor implements Me
         });
     }
 
-    static boolean isOneOrItsHalf(Advisor advisor) {
+    /** Returns the part that keeps the method's own transaction from committing after an abort. */
+    Advisor insideTransaction() {
+        return new DefaultPointcutAdvisor(this, (MethodInterceptor) call -> {
+            try {
+                return call.proceed();
+            } finally {
+                taskOf(call.getMethod()).orElseThrow().binding().transaction().rollBackIfAborted();
+            }
+        });
+    }
+
+    static boolean isOneOrItsPart(Advisor advisor) {
         return advisor instanceof PointcutAdvisor some && some.getPointcut() instanceof TaskAdvisor;
     }
 
@@ -85,6 +95,6 @@ final class TaskAdvisor extends StaticMethodMatcherPointcutAdvisor implements Me
                 ? known
                 : tasks.computeIfAbsent(
                         method,
-                        called -> AnnotatedMethod.find(type, called).map(found -> new MethodTask(found, executor)));
+                        called -> AnnotatedMethod.find(type, called).map(found -> new MethodTask(found, beans)));
     }
 }

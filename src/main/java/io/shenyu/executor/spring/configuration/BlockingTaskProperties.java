@@ -18,7 +18,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param defaultContext Whether the security context, the MDC and the locale reach tasks that run on another thread.
  * @param contextKeys What else reaches those tasks, besides the trace: the keys of context-propagation's accessors.
  * @param guardDataSources Whether the queries and commits of a cancelled task are stopped, on each DataSource bean.
- * @param testKit For tests only: whether tasks run on the calling thread, under a clock that ExecutorTestKit moves.
+ * @param testKit For tests only: whether the executor runs under a clock that ExecutorTestKit moves.
  * @param domains Domains by name, each with a budget of its own.
  * @param diagnostics Watches for stuck virtual threads.
  */

@@ -97,7 +97,8 @@ public final class ExecutorFactory {
         try {
             ExecutorTestKit kit = null;
             if (settings.properties().testKit()) {
-                Log.warn(PREFIX + ".test-kit is on: tasks run on their callers, and time out only when a test says so");
+                Log.warn(PREFIX
+                        + ".test-kit is on: callers wait for their tasks, which time out only when a test says so");
                 kit = ExecutorTestKit.of(builder);
             }
             var engine = (Engine) (kit == null ? builder.build() : kit.executor());

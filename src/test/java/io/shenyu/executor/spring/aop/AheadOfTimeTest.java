@@ -42,7 +42,7 @@ class AheadOfTimeTest {
     record Order(Customer buyer) {}
 
     static class Orders {
-        @BlockingTask(value = "db", key = "#order.buyer.id")
+        @BlockingTask(value = "db", key = "#order.buyer.id", timeout = "${set.only.at.run.time}", isolated = true)
         public void place(Order order) {}
     }
 }

@@ -15,12 +15,14 @@ import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.spring.BlockingTask;
 import java.io.IOException;
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.slf4j.MDC;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
@@ -34,6 +36,41 @@ class CallsTest {
         application.run(context -> {
             assertThat(context.getBean(Store.class).find(7)).isEqualTo("7 in db");
             assertThat(context.getBean(Store.class).unannotated()).isEqualTo(Annotated.CALLER);
+        });
+    }
+
+    @Test
+    void itStaysOnItsCallersThreadUnlessItIsIsolated() {
+        application.run(context -> {
+            Store store = context.getBean(Store.class);
+            assertThat(store.thread()).isSameAs(Thread.currentThread());
+            assertThat(store.isolatedThread()).isNotSameAs(Thread.currentThread());
+        });
+    }
+
+    @Test
+    void theCallerOfAnIsolatedMethodIsFreeAtTheDeadlineWhateverItDoes() {
+        application.run(context -> {
+            var release = new CompletableFuture<String>();
+            assertThatThrownBy(() -> context.getBean(Store.class).stubborn(release))
+                    .hasCauseInstanceOf(TaskTimeoutException.class);
+            release.complete("late");
+        });
+    }
+
+    @Test
+    void aMonoHasItsCallersMdcUnlessItsSubscriberBringsOne() {
+        application.run(context -> {
+            Mono<String> mono;
+            try (var entry = MDC.putCloseable("user", "ada")) {
+                mono = context.getBean(Store.class).user();
+            }
+            try (var entry = MDC.putCloseable("user", "another request's")) {
+                assertThat(mono.block()).isEqualTo("ada");
+            }
+            assertThat(mono.contextWrite(Context.of("mdc", Map.of("user", "bob")))
+                            .block())
+                    .isEqualTo("bob");
         });
     }
 
@@ -164,6 +201,26 @@ class CallsTest {
         }
 
         @BlockingTask("db")
+        Thread thread() {
+            return Thread.currentThread();
+        }
+
+        @BlockingTask(value = "db", isolated = true)
+        Thread isolatedThread() {
+            return Thread.currentThread();
+        }
+
+        @BlockingTask(value = "quick", isolated = true)
+        String stubborn(CompletableFuture<String> release) {
+            return release.join();
+        }
+
+        @BlockingTask("db")
+        Mono<String> user() {
+            return Mono.just(MDC.get("user"));
+        }
+
+        @BlockingTask(value = "db", isolated = true)
         void interrupt(Thread caller) {
             caller.interrupt();
             hang();

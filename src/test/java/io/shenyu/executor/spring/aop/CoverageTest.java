@@ -119,6 +119,14 @@ class CoverageTest {
     }
 
     @Test
+    void anAnnotationOnItsClassLeavesAScheduledMethodAlone() {
+        application(JobInAnnotatedClass.class)
+                .run(context -> assertThat(
+                                context.getBean(JobInAnnotatedClass.class).ran().get(20, SECONDS))
+                        .isEqualTo(CALLER));
+    }
+
+    @Test
     void otherBeansAreNotProxiedAndIdleAdvisorsStayIdle() {
         MethodInterceptor hijack = call -> "hijacked";
         application(Composed.class, Base.class)
@@ -230,6 +238,22 @@ class CoverageTest {
     record Customizer(Composed needed) implements BlockingTaskExecutorCustomizer {
         @Override
         public void customize(BlockingTaskExecutor.Builder builder) {}
+    }
+
+    @EnableScheduling
+    @BlockingTask("db")
+    static class JobInAnnotatedClass {
+        private final CompletableFuture<String> ran = new CompletableFuture<>();
+
+        @Scheduled(fixedDelay = 3_600_000)
+        @Scheduled(fixedDelay = 7_200_000)
+        public void run() {
+            ran.complete(where());
+        }
+
+        public CompletableFuture<String> ran() {
+            return ran;
+        }
     }
 
     @EnableScheduling

@@ -3,20 +3,29 @@ package io.shenyu.executor.spring.aop;
 import static io.shenyu.executor.spring.aop.Annotated.CALLER;
 import static io.shenyu.executor.spring.aop.Annotated.PREFIX;
 import static io.shenyu.executor.spring.aop.Annotated.application;
+import static io.shenyu.executor.spring.aop.Annotated.hang;
 import static io.shenyu.executor.spring.aop.Annotated.where;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.shenyu.executor.BlockingTaskExecutor;
+import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.spring.BlockingTask;
+import io.shenyu.executor.testing.ExecutorTestKit;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.Advisor;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopContext;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.annotation.Cacheable;
@@ -31,12 +40,15 @@ import org.springframework.security.authentication.TestingAuthenticationToken;
 import org.springframework.security.authorization.method.AuthorizationManagerBeforeMethodInterceptor;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.event.TransactionalEventListener;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionStatus;
+import org.springframework.transaction.support.SmartTransactionObject;
+import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Mono;
@@ -89,10 +101,10 @@ class OtherAdviceTest {
     }
 
     @Test
-    void aCallRefusesToLeaveATransaction() {
+    void aMovedCallRefusesToLeaveATransaction() {
         application.run(context -> {
             Accounts accounts = context.getBean(Accounts.class);
-            for (Runnable call : List.<Runnable>of(accounts::joins, accounts::later)) {
+            for (Runnable call : List.<Runnable>of(accounts::isolated, accounts::later)) {
                 assertThatThrownBy(() -> accounts.inTransaction(call))
                         .isInstanceOf(IllegalStateException.class)
                         .hasMessageContainingAll("refuses to leave the transaction", "Accounts.inTransaction");
@@ -115,6 +127,80 @@ class OtherAdviceTest {
     }
 
     @Test
+    void aPlainCallRunsInItsCallersTransaction() {
+        application.run(context -> {
+            Accounts accounts = context.getBean(Accounts.class);
+            accounts.inTransaction(accounts::joins);
+            assertThat(transactions.steps).containsExactly("begin in " + CALLER, "commit in " + CALLER);
+        });
+    }
+
+    @Test
+    void aTransactionWhoseCallWasCutOffRollsBackAndSaysSo() {
+        application.run(context -> {
+            Accounts accounts = context.getBean(Accounts.class);
+            assertThatThrownBy(() -> accounts.inTransaction(() -> catchThrowable(accounts::slow)))
+                    .isInstanceOf(UnexpectedRollbackException.class);
+            assertThat(transactions.steps).containsExactly("begin in " + CALLER, "rollback in " + CALLER);
+        });
+    }
+
+    @Test
+    void itCommitsIfTheCallNeverBeganWasIndependentOrThrewByItself() {
+        application.withPropertyValues(PREFIX + "test-kit=true").run(context -> {
+            Accounts accounts = context.getBean(Accounts.class);
+            ExecutorTestKit kit = context.getBean(ExecutorTestKit.class);
+            accounts.inTransaction(() -> {
+                try (var timeouts = kit.timeOutCalls("quick")) {
+                    assertThatThrownBy(accounts::slow).hasCauseInstanceOf(TaskTimeoutException.class);
+                }
+                assertThatThrownBy(() -> accounts.outside(() -> kit.advance(Duration.ofHours(1))))
+                        .hasCauseInstanceOf(TaskTimeoutException.class);
+                assertThatThrownBy(accounts::passesOnAnothersTimeout).isInstanceOf(TaskTimeoutException.class);
+            });
+            assertThat(transactions.steps).containsExactly("begin in " + CALLER, "commit in " + CALLER);
+        });
+    }
+
+    @Test
+    void aMethodThatSwallowsItsInterruptDoesNotCommit() {
+        application.withPropertyValues(PREFIX + "test-kit=true").run(context -> {
+            ExecutorTestKit kit = context.getBean(ExecutorTestKit.class);
+            assertThatThrownBy(() -> context.getBean(Accounts.class)
+                            .inTaskAndTransaction(() -> kit.advance(Duration.ofHours(1))))
+                    .hasCauseInstanceOf(TaskTimeoutException.class);
+            assertThat(transactions.steps).containsExactly("begin in db", "rollback in db");
+        });
+    }
+
+    @Test
+    void anyKindOfMethodMayBeCalledAfterTheCommit() {
+        application.run(context -> {
+            Accounts accounts = context.getBean(Accounts.class);
+            List<String> heard = new ArrayList<>();
+            accounts.inTransaction(() ->
+                    TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                        @Override
+                        public void afterCommit() {
+                            heard.addAll(
+                                    List.of(accounts.cached(), accounts.later().join()));
+                        }
+                    }));
+            assertThat(heard).containsExactly("db", "db");
+        });
+    }
+
+    @Test
+    void aMethodFindsTheProxyThatItWasCalledThrough() {
+        application.run(context -> {
+            Accounts accounts = context.getBean(Accounts.class);
+            ((Advised) accounts).setExposeProxy(true);
+            accounts.inTaskAndTransaction(
+                    () -> assertThat(AopContext.currentProxy()).isSameAs(accounts));
+        });
+    }
+
+    @Test
     void inOneDomainCallsShareTheirTransaction() {
         application.run(context -> {
             Accounts accounts = context.getBean(Accounts.class);
@@ -133,12 +219,12 @@ class OtherAdviceTest {
     }
 
     @Test
-    void withTheTestKitATestSharesItsTransaction() {
+    void theTestKitRefusesWhatProductionWould() {
         application.withPropertyValues(PREFIX + "test-kit=true").run(context -> {
             Accounts accounts = context.getBean(Accounts.class);
             new TransactionTemplate(transactions).executeWithoutResult(test -> {
                 accounts.joins();
-                assertThat(accounts.later()).isCompletedWithValue("db");
+                assertThatThrownBy(accounts::later).hasMessageContaining("refuses to leave the transaction");
             });
             assertThat(transactions.steps).containsExactly("begin in " + CALLER, "commit in " + CALLER);
         });
@@ -211,13 +297,32 @@ class OtherAdviceTest {
             return CompletableFuture.completedFuture(where());
         }
 
+        @BlockingTask(value = "db", isolated = true)
+        public void isolated() {}
+
+        @BlockingTask(value = "quick", timeout = "300ms")
+        public void slow() {
+            hang();
+        }
+
         @BlockingTask("db")
+        public void passesOnAnothersTimeout() throws TaskTimeoutException {
+            throw new TaskTimeoutException("mail", Duration.ofSeconds(1), true);
+        }
+
+        @BlockingTask("db")
+        @Transactional(propagation = Propagation.NOT_SUPPORTED)
+        public void outside(Runnable work) {
+            work.run();
+        }
+
+        @BlockingTask(value = "db", isolated = true)
         @Transactional(propagation = Propagation.REQUIRES_NEW)
         public String independent() {
             return where();
         }
 
-        @BlockingTask("db")
+        @BlockingTask(value = "db", isolated = true)
         @Transactional(propagation = Propagation.NOT_SUPPORTED)
         public String outside() {
             return where();
@@ -236,18 +341,37 @@ class OtherAdviceTest {
         }
     }
 
-    /** Records where each transaction begins and ends. */
+    /** Records where each transaction begins and ends. Like JTA's manager, it binds no resource to the thread. */
     static class Transactions extends AbstractPlatformTransactionManager {
         final List<String> steps = new CopyOnWriteArrayList<>();
+        private final AtomicBoolean rollbackOnly = new AtomicBoolean();
 
         @Override
         protected Object doGetTransaction() {
-            return this;
+            return new SmartTransactionObject() {
+                @Override
+                public boolean isRollbackOnly() {
+                    return rollbackOnly.get();
+                }
+            };
         }
 
         @Override
         protected boolean isExistingTransaction(Object transaction) {
             return TransactionSynchronizationManager.isActualTransactionActive();
+        }
+
+        @Override
+        protected Object doSuspend(Object transaction) {
+            return transaction;
+        }
+
+        @Override
+        protected void doResume(Object transaction, Object suspended) {}
+
+        @Override
+        protected void doSetRollbackOnly(DefaultTransactionStatus status) {
+            rollbackOnly.set(true);
         }
 
         @Override

@@ -26,12 +26,13 @@ class TransactionTest {
     }
 
     @Test
-    void tasksShareTheTestsTransaction(@Autowired Orders orders, @Autowired BlockingTaskExecutor executor)
+    void onlyInlineCallsShareTheTestsTransaction(@Autowired Orders orders, @Autowired BlockingTaskExecutor executor)
             throws Exception {
         jdbc.update("insert into orders values (1)");
         orders.add(2);
 
-        assertThat(executor.domain("orders-db").call(this::count)).isEqualTo(2);
+        assertThat(executor.domain("orders-db").callInline(this::count)).isEqualTo(2);
+        assertThat(executor.domain("orders-db").call(this::count)).isZero();
     }
 
     @AfterTransaction
