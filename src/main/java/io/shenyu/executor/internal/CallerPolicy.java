@@ -10,8 +10,13 @@ import org.jspecify.annotations.Nullable;
 /** What a framework knows about a thread in {@code call} or {@code callInline}. Each method runs on that thread. */
 public interface CallerPolicy {
 
-    /** Notes that the thread, which is in no task, is in a call until the result is closed. */
-    Registration enter();
+    /**
+     * Notes that the thread is in a call of this domain, until the result is closed.
+     *
+     * @param enclosing the domain of the task that makes the call, if any
+     */
+    @Nullable
+    Registration enter(String domain, @Nullable String enclosing);
 
     /** Returns whether threads like this one are too scarce to wait for a stalled domain. */
     boolean isShortOfThreads();

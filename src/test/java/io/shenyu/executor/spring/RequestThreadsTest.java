@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.RequestAttributes;
+import org.springframework.web.context.request.RequestContextHolder;
 
 /** Tomcat has eight threads, and the domain one slot. So the sixth call is the one that would make three quarters. */
 class RequestThreadsTest {
@@ -55,6 +58,16 @@ class RequestThreadsTest {
 
         assertThat(get(context, "/mail/" + inline).get().statusCode()).isEqualTo(503);
         assertThat(get(context, "/probe").get().statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void aRequestThatIsATaskItselfCountsOnceItMakesACall() throws Exception {
+        start(1, "domains.requests.task-timeout=1h");
+        assertThatThrownBy(() -> mail().callInline(this::outlast, BRIEF)).isInstanceOf(TaskTimeoutException.class);
+        hold(5, "/in-request");
+
+        assertThat(get(context, "/in-request").get(20, TimeUnit.SECONDS).statusCode())
+                .isEqualTo(503);
     }
 
     @Test
@@ -86,18 +99,23 @@ class RequestThreadsTest {
                 .isEqualTo(warns);
     }
 
-    private void start(int slots) {
+    private void start(int slots, String... settings) {
         context = Applications.application(WebApplicationType.SERVLET, Server.class)
                 .properties("server.tomcat.threads.max=8", "server.tomcat.threads.min-spare=8")
                 .properties(Applications.prefixed(
                         "test-kit=true", "domains.outer.max-concurrency=1", "domains.mail.max-concurrency=" + slots))
+                .properties(Applications.prefixed(settings))
                 .run();
     }
 
-    /** Each of these calls must get the slot or a place. */
     private void hold(int calls) {
+        hold(calls, "/mail/true");
+    }
+
+    /** Each of these calls must get the slot or a place. */
+    private void hold(int calls, String path) {
         for (int i = 0; i < calls; i++) {
-            held.add(get(context, "/mail/true"));
+            held.add(get(context, path));
         }
         await().until(() -> mail().stats().pending() == calls - 1);
     }
@@ -125,6 +143,17 @@ class RequestThreadsTest {
         String mail(@PathVariable boolean inline) throws Exception {
             Domain mail = executor.domain("mail");
             return inline ? mail.callInline(this::send) : mail.call(this::send);
+        }
+
+        /** As under the request filter, the request's own task begins before Spring knows the thread. */
+        @GetMapping("/in-request")
+        String inRequest() throws Exception {
+            RequestAttributes request = RequestContextHolder.getRequestAttributes();
+            RequestContextHolder.resetRequestAttributes();
+            return executor.domain("requests").callInline(() -> {
+                RequestContextHolder.setRequestAttributes(request);
+                return mail(true);
+            });
         }
 
         @GetMapping("/probe")

@@ -18,6 +18,9 @@ final class WaitingCallers {
     /** Not signalled, since a task is held up only once its wait has lasted. At most a pool's worth of callers look. */
     private static final long LOOK_AGAIN_NANOS = 5_000_000;
 
+    /** Spares quick calls a write that all their threads share. */
+    private static final long SAME_START_NANOS = 1_000_000;
+
     private static final Supplier<String> STALLED =
             (Supplier<String> & Serializable) () -> "it is stalled, and calls hold most of the server's threads";
 
@@ -26,28 +29,36 @@ final class WaitingCallers {
     /** Null unless a framework has set one. */
     volatile @Nullable CallerPolicy policy;
 
-    /** Whether a task has used up a timeout of its own since the last one ended by itself. */
+    /** Of the tasks that have returned or used up a timeout of their own: when the last one started, and which it did. */
+    private volatile long lastStart;
+
     private volatile boolean stalled;
 
     WaitingCallers(DefaultDomain domain) {
         this.domain = domain;
     }
 
-    /** Takes note of a task's outcome. An inherited deadline says more about the caller than about the backend. */
+    /**
+     * Takes note of a task's outcome. An inherited deadline says more about the caller than about the backend, and so does
+     * one slow task that later ones have overtaken. If two endings race, the next one corrects the verdict.
+     */
     void noteEnding(Task<?> task, Ending ending) {
-        if (!ending.aborted()) {
-            if (stalled) {
-                stalled = false;
-            }
-        } else if (ending.outcome() == Outcome.TIMED_OUT && task.hasStarted() && !task.inheritsDeadline()) {
-            stalled = true;
+        boolean timedOut = ending.aborted();
+        if (task.nested
+                || (timedOut
+                        && (ending.outcome() != Outcome.TIMED_OUT || !task.hasStarted() || task.inheritsDeadline()))) {
+            return;
+        }
+        if (task.takenAt() - lastStart >= (timedOut == stalled ? SAME_START_NANOS : 0)) {
+            lastStart = task.takenAt();
+            stalled = timedOut;
         }
     }
 
     @Nullable
     Registration enter(@Nullable Task<?> caller) {
         CallerPolicy current = policy;
-        return current == null || caller != null ? null : current.enter();
+        return current == null ? null : current.enter(domain.name(), caller == null ? null : caller.domain.name());
     }
 
     /**

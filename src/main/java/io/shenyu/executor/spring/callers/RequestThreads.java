@@ -7,6 +7,7 @@ import io.shenyu.executor.internal.VirtualThreads;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
@@ -35,9 +36,11 @@ final class RequestThreads {
                 && server != Server.UNDERTOW;
     }
 
-    Registration enter() {
-        if (!isCurrentOne()) {
-            return () -> {};
+    /** Counts a thread once, at its outermost call. The task of the request itself is no such call. */
+    @Nullable
+    Registration enter(String domain, @Nullable String enclosing) {
+        if (domain.equals(REQUESTS) || (enclosing != null && !enclosing.equals(REQUESTS)) || !isCurrentOne()) {
+            return null;
         }
         inCalls.incrementAndGet();
         return leave;

@@ -15,8 +15,8 @@ record SpringCallers(
         @Nullable CallersTransaction transaction) implements CallerPolicy {
 
     @Override
-    public Registration enter() {
-        return threads == null ? () -> {} : threads.enter();
+    public @Nullable Registration enter(String domain, @Nullable String enclosing) {
+        return threads == null ? null : threads.enter(domain, enclosing);
     }
 
     @Override

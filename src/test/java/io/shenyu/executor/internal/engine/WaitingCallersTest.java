@@ -134,6 +134,39 @@ class WaitingCallersTest {
     }
 
     @Test
+    void aSlowTaskThatALaterOneOvertookIsNoStall() throws Exception {
+        db.reconfigure(domain -> domain.maxConcurrency(2));
+        db.submitAsync(() -> release);
+        kit.advance(db.taskTimeout().dividedBy(2));
+        db.callInline(() -> "in time");
+        db.submitAsync(() -> release);
+        kit.advance(db.taskTimeout().dividedBy(2));
+        assertThat(db.stats().timedOut()).isOne();
+        policy.shortOfThreads = true;
+
+        Future<String> call = callers.submit(() -> db.callInline(() -> "served"));
+
+        await().until(() -> call.isDone() || policy.events.contains("before a wait"));
+        release.complete("released");
+        assertThat(call.get()).isEqualTo("served");
+    }
+
+    @Test
+    void aQuickCallInsideAStalledOneDoesNotHideTheStall() {
+        Callable<String> stalls = () -> {
+            kit.advance(Duration.ofMillis(10));
+            db.callInline(() -> "quick");
+            kit.advance(db.taskTimeout());
+            return "late";
+        };
+        assertThatThrownBy(() -> db.callInline(stalls)).isInstanceOf(TaskTimeoutException.class);
+        db.submitAsync(() -> release);
+        policy.shortOfThreads = true;
+
+        assertThatThrownBy(() -> db.callInline(() -> "late")).hasMessageContaining("it is stalled");
+    }
+
+    @Test
     void thePolicyHearsOfAnAbortOnlyIfTheCodeBegan() {
         var named = TaskOptions.defaults().withName("transfer");
         try (var timeouts = kit.timeOutCalls("db")) {
@@ -156,8 +189,8 @@ class WaitingCallersTest {
         volatile TaskContext heldUp;
 
         @Override
-        public Registration enter() {
-            return () -> {};
+        public Registration enter(String domain, String enclosing) {
+            return null;
         }
 
         @Override
