@@ -200,8 +200,13 @@ final class Plan {
                 .also("semaphore-inline resilience4j-hop resilience4j-inline");
         Workload annotation = roundTrip("annotation", "@BlockingTask")
                 .through(Through.ANNOTATION)
+                .platformOnly()
                 .against("spring-async-timed resilience4j")
-                .also("spring-async spring-limit-inline");
+                .withFloors("resilience4j-inline resilience4j-limit-inline spring-limit-inline");
+        Workload isolated = roundTrip("isolated", "@BlockingTask, isolated")
+                .through(Through.ISOLATED)
+                .against("spring-async-timed resilience4j")
+                .also("spring-async");
         Workload annotatedStage = burst("annotated-stage", "@BlockingTask on a stage")
                 .through(Through.ANNOTATED_STAGE)
                 .against("spring-async-timed")
@@ -212,6 +217,7 @@ final class Plan {
                         underEachLoad(mono, List.of()),
                         underEachLoad(defer, List.of()),
                         underEachLoad(annotation, NEWEST_JDK).map(Plan::warmedForSpring),
+                        underEachLoad(isolated, List.of()).map(Plan::warmedForSpring),
                         underEachLoad(annotatedStage, List.of()).map(Plan::warmedForSpring))
                 .flatMap(Function.identity());
     }

@@ -15,6 +15,7 @@ enum Standing {
 
     private static final String BLOCKED_START =
             "the caller starts the call, so no deadline frees it from a start that blocks";
+    private static final String ONLY_A_LIMIT = "no deadline, and the caller runs the call";
     private static final String BARE = "no deadline and no bound on the calls admitted";
     private static final String COUNTING = "counts its calls and reads the clock, but has no timer and no cancellation";
 
@@ -32,7 +33,8 @@ enum Standing {
             entry("semaphore-inline", BLOCKED_START),
             entry("resilience4j-inline", BLOCKED_START),
             entry("spring-async", "no deadline"),
-            entry("spring-limit-inline", "no deadline, and the caller runs the call"));
+            entry("resilience4j-limit-inline", ONLY_A_LIMIT),
+            entry("spring-limit-inline", ONLY_A_LIMIT));
 
     static Standing of(String contender) {
         return Ours.isNamed(contender) ? OURS : SHORTCOMINGS.containsKey(contender) ? LESSER : PEER;

@@ -74,6 +74,7 @@ final class Workload {
 
     /** Takes the interface and the rivals of another workload. */
     Workload like(Workload other) {
+        modes = other.modes;
         shortlist = other.shortlist;
         others = other.others;
         return through(other.through);

@@ -9,6 +9,7 @@ import io.shenyu.executor.benchmarks.contenders.Caller;
 import io.shenyu.executor.benchmarks.contenders.Contender;
 import io.shenyu.executor.benchmarks.contenders.JdkPool;
 import io.shenyu.executor.benchmarks.contenders.Limits;
+import io.shenyu.executor.benchmarks.contenders.Ours;
 import io.shenyu.executor.benchmarks.interfaces.AnnotatedBeans.Plain;
 import io.shenyu.executor.benchmarks.interfaces.AnnotatedBeans.Staged;
 import java.time.Duration;
@@ -33,6 +34,8 @@ final class AnnotatedApplication {
     /** The peer whose annotation has no deadline, with one added at each call site. */
     private static final String TIMED_BY_CALLER = "spring-async-timed";
 
+    private static final String BULKHEAD_ALONE = "resilience4j-limit-inline";
+
     private final String contender;
     private final Limits limits;
     private final List<ConfigurableApplicationContext> started = new ArrayList<>();
@@ -46,6 +49,20 @@ final class AnnotatedApplication {
     static Contender plainMethod(String name, Limits limits) {
         var application = new AnnotatedApplication(name, limits);
         return Contender.of(timeout -> application.caller(timeout).asSubmitter(), application::close);
+    }
+
+    /** The same, on a thread other than its caller's. Only our annotation differs. */
+    static Contender isolatedMethod(String name, Limits limits) {
+        if (!Ours.isNamed(name)) {
+            return plainMethod(name, limits);
+        }
+        var application = new AnnotatedApplication(name, limits);
+        return Contender.of(
+                timeout -> {
+                    Caller caller = ((AnnotatedBeans.OnDomain) application.start(timeout))::callIsolated;
+                    return caller.asSubmitter();
+                },
+                application::close);
     }
 
     /** A method that starts an asynchronous call. */
@@ -101,10 +118,12 @@ final class AnnotatedApplication {
                         "resilience4j.thread-pool-bulkhead.instances.calls.max-thread-pool-size=" + limits.slots(),
                         "resilience4j.thread-pool-bulkhead.instances.calls.queue-capacity=" + limits.queue(),
                         "resilience4j.thread-pool-bulkhead.instances.calls.writable-stack-trace-enabled=false");
-            case "resilience4j-inline" ->
+            case "resilience4j-inline", BULKHEAD_ALONE ->
                 start(
                         AutoConfigured.class,
-                        AnnotatedBeans.InBulkheadSemaphore.class,
+                        contender.equals(BULKHEAD_ALONE)
+                                ? AnnotatedBeans.InBulkheadAlone.class
+                                : AnnotatedBeans.InBulkheadSemaphore.class,
                         timeLimiter,
                         "resilience4j.bulkhead.instances.calls.max-concurrent-calls=" + limits.total(),
                         "resilience4j.bulkhead.instances.calls.writable-stack-trace-enabled=false");

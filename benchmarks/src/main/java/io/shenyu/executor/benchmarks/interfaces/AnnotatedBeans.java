@@ -29,6 +29,11 @@ final class AnnotatedBeans {
             return task.call();
         }
 
+        @BlockingTask(value = NAME, isolated = true)
+        public Object callIsolated(Callable<Object> task) throws Exception {
+            return task.call();
+        }
+
         @Override
         @BlockingTask(NAME)
         public CompletableFuture<Object> start(Callable<CompletableFuture<Object>> call) throws Exception {
@@ -52,6 +57,14 @@ final class AnnotatedBeans {
         @TimeLimiter(name = NAME)
         public CompletableFuture<Object> start(Callable<CompletableFuture<Object>> call) throws Exception {
             return call.call();
+        }
+    }
+
+    static class InBulkheadAlone implements Plain {
+        @Override
+        @Bulkhead(name = NAME)
+        public Object call(Callable<Object> task) throws Exception {
+            return task.call();
         }
     }
 

@@ -3,6 +3,7 @@ package io.shenyu.executor.benchmarks.interfaces;
 import io.shenyu.executor.benchmarks.contenders.AsyncContender;
 import io.shenyu.executor.benchmarks.contenders.Contender;
 import io.shenyu.executor.benchmarks.contenders.Limits;
+import io.shenyu.executor.benchmarks.contenders.Ours;
 
 /**
  * The interfaces that users call. Each opens us behind that interface, or a peer behind what its users would write in
@@ -16,6 +17,7 @@ public enum Through {
     MONO,
     DEFER,
     ANNOTATION,
+    ISOLATED,
     ANNOTATED_STAGE,
     FEW_KEYS,
     MANY_KEYS,
@@ -33,6 +35,7 @@ public enum Through {
             case MONO -> Monos.fromCallable(name, limits);
             case DEFER -> Monos.defer(name, limits);
             case ANNOTATION -> AnnotatedApplication.plainMethod(name, limits);
+            case ISOLATED -> AnnotatedApplication.isolatedMethod(name, limits);
             case ANNOTATED_STAGE -> AnnotatedApplication.stageMethod(name, limits);
             case FEW_KEYS -> new Keys(4).open(name, limits);
             case MANY_KEYS -> new Keys(100_000).open(name, limits);
@@ -41,6 +44,11 @@ public enum Through {
             case METRICS -> new Metrics().open(name, limits);
             case TRACES -> new Traces().open(name, limits);
         };
+    }
+
+    /** Returns whether this contender runs a task on its caller, behind this interface. */
+    public boolean staysOnCaller(String name) {
+        return this == INLINE || Contender.isInline(name) || (this == ANNOTATION && Ours.isNamed(name));
     }
 
     private static Contender calling(Contender opened) {

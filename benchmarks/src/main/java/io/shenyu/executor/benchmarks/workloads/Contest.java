@@ -22,7 +22,7 @@ public abstract class Contest {
     private boolean inline;
 
     final Contender openContender(Limits limits) {
-        inline = through == Through.INLINE || Contender.isInline(contender);
+        inline = through.staysOnCaller(contender);
         return through.open(contender, limits);
     }
 
