@@ -69,7 +69,7 @@ class CreditApplication {
         return router;
     }
 
-    private static HikariDataSource pool(String schema) {
+    static HikariDataSource pool(String schema) {
         var pool = new HikariDataSource();
         pool.setJdbcUrl(RunningCredit.URL);
         pool.setMinimumIdle(0);

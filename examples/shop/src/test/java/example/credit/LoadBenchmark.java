@@ -13,18 +13,21 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tomcat's 200 threads and a pool of 10 under load. It only prints figures, so it runs only when it is named. */
 class LoadBenchmark {
     private static final String QUIET = "--logging.level.root=off";
     private static final int SECONDS = 6;
 
-    @Test
-    void goodputWhenHalfOfTheCallersHoldAConnection() throws InterruptedException {
-        double without = goodput(false, 0);
-        System.out.printf("goodput without the executor: %.0f/s%n", without);
+    @ParameterizedTest
+    @ValueSource(ints = {50, 10})
+    void goodputWhenHalfOfTheCallersHoldAConnection(int millis) throws InterruptedException {
+        double without = goodput(false, 0, millis);
+        System.out.printf("goodput of %d ms queries without the executor: %.0f/s%n", millis, without);
         for (int slots : new int[] {4, 10, 64}) {
-            double with = goodput(true, slots);
+            double with = goodput(true, slots, millis);
             System.out.printf("goodput with %d slots: %.0f/s, %.0f%%%n", slots, with, 100 * with / without);
         }
     }
@@ -51,11 +54,12 @@ class LoadBenchmark {
         }
     }
 
-    private static double goodput(boolean annotated, int slots) throws InterruptedException {
+    private static double goodput(boolean annotated, int slots, int millis) throws InterruptedException {
         String db = RunningCredit.PREFIX + "domains.db.";
         try (var credit = new RunningCredit(
                         annotated,
                         QUIET,
+                        "--query.millis=" + millis,
                         db + "task-timeout=3s",
                         db + "max-concurrency=" + slots,
                         db + "max-pending-tasks=200");

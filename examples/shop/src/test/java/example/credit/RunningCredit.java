@@ -38,6 +38,17 @@ final class RunningCredit implements AutoCloseable {
     private final ConfigurableApplicationContext context;
 
     RunningCredit(boolean annotated, String... arguments) {
+        createTables();
+        context = new SpringApplicationBuilder(CreditApplication.class)
+                .profiles("credit")
+                .properties(
+                        annotated
+                                ? Map.of()
+                                : Map.of("spring.autoconfigure.exclude", BlockingTaskAutoConfiguration.class.getName()))
+                .run(arguments);
+    }
+
+    static void createTables() {
         for (String tenant : TENANTS) {
             SERVER.execute("DROP SCHEMA IF EXISTS " + tenant + (POSTGRESQL ? " CASCADE" : ""));
             SERVER.execute("CREATE SCHEMA " + tenant);
@@ -48,13 +59,6 @@ final class RunningCredit implements AutoCloseable {
             SERVER.execute("INSERT INTO " + tenant + ".account (owner, password, balance)"
                     + " VALUES ('ada', 'old', 500), ('bob', 'old', 500), ('cy', 'old', 0), ('di', 'old', 0)");
         }
-        context = new SpringApplicationBuilder(CreditApplication.class)
-                .profiles("credit")
-                .properties(
-                        annotated
-                                ? Map.of()
-                                : Map.of("spring.autoconfigure.exclude", BlockingTaskAutoConfiguration.class.getName()))
-                .run(arguments);
     }
 
     <T> T bean(Class<T> type) {

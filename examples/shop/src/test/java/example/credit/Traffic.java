@@ -2,6 +2,7 @@ package example.credit;
 
 import io.shenyu.executor.spring.BlockingTask;
 import java.util.concurrent.CountDownLatch;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -47,15 +48,17 @@ class Traffic {
     @Service
     static class Backends {
         private final JdbcTemplate jdbc;
+        private final double seconds;
 
-        Backends(JdbcTemplate jdbc) {
+        Backends(JdbcTemplate jdbc, @Value("${query.millis:50}") int millis) {
+            this.seconds = millis / 1000.0;
             this.jdbc = jdbc;
         }
 
         @BlockingTask("db")
         @Transactional
         void query() {
-            jdbc.queryForList(RunningCredit.SLEEP, 0.05);
+            jdbc.queryForList(RunningCredit.SLEEP, seconds);
         }
 
         @BlockingTask("mail")

@@ -114,6 +114,25 @@ class OpenInViewTest extends RunningShop {
     }
 
     @Test
+    void norIsAChangeLostInSilenceWhenTheMethodsOwnTransactionRollsBack() {
+        Product product = entities.find(Product.class, 1L);
+        product.takeOne();
+        timeOutInTransaction();
+
+        assertThatThrownBy(() -> tasks.takeOne(product)).hasMessageContaining("can no longer write");
+        assertThat(stock()).isEqualTo(100);
+    }
+
+    @Test
+    void afterSuchARollbackWithNoChangeTheRequestCanWrite() {
+        entities.find(Product.class, 1L);
+        timeOutInTransaction();
+
+        tasks.takeOne(entities.find(Product.class, 1L));
+        assertThat(stock()).isEqualTo(99);
+    }
+
+    @Test
     void aMethodsOwnExceptionLeavesTheSessionAsItWouldWithoutTheAnnotation() throws Exception {
         changeAndThrow(new IOException("declined"));
 
@@ -192,6 +211,12 @@ class OpenInViewTest extends RunningShop {
                 }))
                 .isSameAs(failure);
         tasks.inTransaction(() -> "an audit row");
+    }
+
+    private void timeOutInTransaction() {
+        assertThatThrownBy(() -> tasks.hurriedInTransaction(release::get))
+                .isInstanceOf(TaskTimeoutException.class)
+                .hasCauseInstanceOf(InterruptedException.class);
     }
 
     private void assertTimesOut(Callable<?> body) {

@@ -34,6 +34,12 @@ class Tasks {
         return body.call();
     }
 
+    @BlockingTask("hurried")
+    @Transactional
+    <T> T hurriedInTransaction(Callable<T> body) throws Exception {
+        return body.call();
+    }
+
     @BlockingTask(value = "db", isolated = true)
     String isolated(Object argument) {
         return "done";

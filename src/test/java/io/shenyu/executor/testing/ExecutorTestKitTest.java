@@ -7,6 +7,7 @@ import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.DomainStats;
 import io.shenyu.executor.TaskContext;
+import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
 import java.time.Duration;
@@ -166,7 +167,8 @@ class ExecutorTestKitTest {
 
     @Test
     void aShutdownEndsAlthoughACallNeverReplies() {
-        db.submitAsync(CompletableFuture<String>::new);
+        // With a short timeout, the reply would be given up before the grace period ends.
+        db.submitAsync(CompletableFuture<String>::new, TaskOptions.defaults().withTimeout(Duration.ofHours(1)));
 
         var report = kit.executor().shutdown().toCompletableFuture().join();
 

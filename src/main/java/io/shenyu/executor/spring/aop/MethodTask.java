@@ -35,7 +35,7 @@ final class MethodTask {
     private final ConfigurableBeanFactory beans;
     private final String subject;
     private final ResultKind kind;
-    private final boolean inline;
+    private final boolean isolated;
     private final @Nullable KeyExpression key;
 
     /** Made late, because the executor may itself depend on annotated beans, and AOT processing has no properties. */
@@ -47,7 +47,7 @@ final class MethodTask {
         this.beans = beans;
         this.subject = annotated.subject();
         this.kind = ResultKind.of(annotated);
-        this.inline = kind == ResultKind.VALUE && !annotated.annotation().isolated();
+        this.isolated = annotated.annotation().isolated();
         this.key = annotated.annotation().key().isBlank() ? null : new KeyExpression(annotated);
     }
 
@@ -66,8 +66,10 @@ final class MethodTask {
         Binding bound = binding();
         Object value = key == null ? null : key.valueFor(call.getArguments());
         TaskOptions<Object> options = value == null ? bound.options : bound.options.withKey(value);
+        // A thread that holds a slot of the domain could wait for ever for a second one.
+        boolean staysHere = kind == ResultKind.VALUE && (!isolated || Engine.callsInPlace(bound.domain));
         try {
-            return inline ? callInline(bound, call, options) : move(bound, call, options);
+            return staysHere ? callInline(bound, call, options) : move(bound, call, options);
         } catch (InterruptedException e) {
             Exception thrown = asDeclared(e, call);
             if (thrown instanceof UndeclaredThrowableException) {
@@ -95,10 +97,17 @@ final class MethodTask {
         }
     }
 
+    /** Runs inside the method's transaction, as the method ends. */
+    void beforeItsTransactionEnds() {
+        Binding bound = binding();
+        if (bound.transaction.rollBackIfAborted() && bound.callers != null && !bound.transaction.independent()) {
+            bound.callers.noteUnsavedChanges(annotated.name());
+        }
+    }
+
     @SuppressWarnings("NullAway") // the domain fails a task that returns no stage
     private @Nullable Object move(Binding bound, MethodInvocation call, TaskOptions<Object> options) throws Exception {
-        boolean staysHere = kind == ResultKind.VALUE && Engine.callsInPlace(bound.domain);
-        if (bound.callers != null && !staysHere) {
+        if (bound.callers != null) {
             bound.callers.checkMayBeLeft(subject, bound.transaction.independent(), call.getArguments());
         }
         return switch (kind) {

@@ -39,14 +39,19 @@ record OwnTransaction(
     /**
      * Runs inside the transaction as the method ends. Spring would commit if the method has swallowed its interrupt or
      * thrown a checked exception, and only a guarded data source would refuse that.
+     *
+     * @return whether a transaction that the method began is about to roll back for that reason
      */
-    void rollBackIfAborted() {
+    boolean rollBackIfAborted() {
         if (declared && TaskContext.find().orElse(null) instanceof OngoingTask task && task.isStopping()) {
             try {
-                TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
+                var status = TransactionAspectSupport.currentTransactionStatus();
+                status.setRollbackOnly();
+                return status.isNewTransaction();
             } catch (NoTransactionException reactive) {
                 // That kind rolls back when its Mono is disposed of.
             }
         }
+        return false;
     }
 }

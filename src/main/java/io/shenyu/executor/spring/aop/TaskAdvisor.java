@@ -74,7 +74,7 @@ final class TaskAdvisor extends StaticMethodMatcherPointcutAdvisor implements Me
             try {
                 return call.proceed();
             } finally {
-                taskOf(call.getMethod()).orElseThrow().binding().transaction().rollBackIfAborted();
+                taskOf(call.getMethod()).orElseThrow().beforeItsTransactionEnds();
             }
         });
     }

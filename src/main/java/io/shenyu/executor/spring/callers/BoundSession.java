@@ -69,18 +69,13 @@ record BoundSession(EntityManagerHolder holder, EntityManager entities) {
         }
     }
 
-    /** Detaches all entities, as Spring does on a rollback, unless it is known that none has changed. */
-    boolean clearIfChanged() {
-        boolean changed;
+    /** Only Hibernate can tell that it has none. */
+    boolean mayHaveUnsavedChanges() {
         try {
-            changed = !HIBERNATE || !(entities.getDelegate() instanceof Session session) || session.isDirty();
+            return !HIBERNATE || !(entities.getDelegate() instanceof Session session) || session.isDirty();
         } catch (RuntimeException halfMadeChange) {
-            changed = true;
+            return true;
         }
-        if (changed) {
-            entities.clear();
-        }
-        return changed;
     }
 
     void checkManagesNoneOf(@Nullable Object[] arguments, String moved) {

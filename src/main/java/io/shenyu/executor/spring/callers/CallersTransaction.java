@@ -82,7 +82,8 @@ public final class CallersTransaction implements BeanPostProcessor, TransactionE
     public void discardWorkOf(String call) {
         if (JPA) {
             for (BoundSession session : BoundSession.all()) {
-                if (!session.markForRollback() && session.clearIfChanged()) {
+                if (!session.markForRollback() && session.mayHaveUnsavedChanges()) {
+                    session.entities().clear();
                     cleared.put(session.holder(), call);
                 }
             }
@@ -94,6 +95,17 @@ public final class CallersTransaction implements BeanPostProcessor, TransactionE
             }
         }
         beans.getBeanProvider(PlatformTransactionManager.class).forEach(CallersTransaction::failAsParticipant);
+    }
+
+    /** Precedes the rollback of a call's own transaction, with which Spring clears an open-in-view session. */
+    public void noteUnsavedChanges(String call) {
+        if (JPA) {
+            for (BoundSession session : BoundSession.all()) {
+                if (session.holder().isSynchronizedWithTransaction() && session.mayHaveUnsavedChanges()) {
+                    cleared.put(session.holder(), call);
+                }
+            }
+        }
     }
 
     /** The only way to reach a transaction that binds nothing to the thread, as JTA's does not. */

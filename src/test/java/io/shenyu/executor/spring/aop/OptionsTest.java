@@ -5,6 +5,8 @@ import static io.shenyu.executor.spring.aop.Annotated.application;
 import static io.shenyu.executor.spring.aop.Annotated.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.shenyu.executor.BlockingTaskExecutor;
+import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.spring.BlockingTask;
 import java.lang.annotation.Retention;
@@ -45,6 +47,15 @@ class OptionsTest {
             assertThat(bean.ofClass(caller)).isEqualTo("moved for 8 s");
             assertThat(bean.composed(caller)).isEqualTo("moved for 2 s");
             assertThat(bean.aliased(caller)).isEqualTo("inline for 4 s");
+        });
+    }
+
+    @Test
+    void inATaskOfItsOwnDomainAnIsolatedMethodStaysAndKeepsItsTimeout() {
+        withTheKit(Isolated.class).run(context -> {
+            Domain db = context.getBean(BlockingTaskExecutor.class).domain("db");
+            assertThat(db.callInline(() -> context.getBean(Isolated.class).ofClass(Thread.currentThread())))
+                    .isEqualTo("inline for 8 s");
         });
     }
 
