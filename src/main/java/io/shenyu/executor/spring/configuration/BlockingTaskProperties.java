@@ -4,6 +4,8 @@ import io.shenyu.executor.Fallback;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -21,6 +23,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param testKit For tests only: whether the executor runs under a clock that ExecutorTestKit moves.
  * @param domains Domains by name, each with a budget of its own.
  * @param diagnostics Watches for stuck virtual threads.
+ * @param requests One deadline for each web request.
  */
 @ConfigurationProperties(BlockingTaskProperties.PREFIX)
 public record BlockingTaskProperties(
@@ -33,7 +36,8 @@ public record BlockingTaskProperties(
         @DefaultValue("true") boolean guardDataSources,
         @DefaultValue("false") boolean testKit,
         @DefaultValue Map<String, DomainProperties> domains,
-        @DefaultValue Diagnostics diagnostics) {
+        @DefaultValue Diagnostics diagnostics,
+        @DefaultValue Requests requests) {
 
     public static final String PREFIX = "shenyu.execution.blocking";
 
@@ -48,4 +52,43 @@ public record BlockingTaskProperties(
             @DefaultValue("false") boolean pinningMonitor,
             @DefaultValue("20ms") Duration pinningThreshold,
             @DefaultValue("false") boolean starvationWatchdog) {}
+
+    /**
+     * One deadline for each web request.
+     *
+     * @param timeout Time in which a request is answered. All its queries and calls share it. None by default.
+     * @param exclude Path patterns of the requests that get no deadline, besides the actuator's.
+     * @param deadlineHeader Header in which a caller says how many milliseconds it waits. Empty for none.
+     * @param sendDeadlineTo Hosts whose HTTP requests get that header, with the time that their task has left.
+     */
+    public record Requests(
+            @Nullable Duration timeout,
+            @DefaultValue List<String> exclude,
+            @DefaultValue("x-envoy-expected-rq-timeout-ms") String deadlineHeader,
+            @DefaultValue List<String> sendDeadlineTo) {
+
+        /** The domain whose tasks are the requests. */
+        public static final String DOMAIN = "requests";
+
+        private static final Pattern HEADER = Pattern.compile("[\\w.-]*");
+        private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[[\\p{XDigit}:.]+]");
+
+        void check() {
+            if (!HEADER.matcher(deadlineHeader).matches() || (deadlineHeader.isEmpty() && !sendDeadlineTo.isEmpty())) {
+                throw invalid("deadline-header", deadlineHeader, "Write the name of a header, such as x-timeout-ms.");
+            }
+            for (String host : sendDeadlineTo) {
+                if (!HOST.matcher(host).matches()) {
+                    throw invalid(
+                            "send-deadline-to", host, "Write a host alone, with no scheme, port, path or wildcard.");
+                }
+            }
+        }
+
+        /** Reports a value of one of these keys. */
+        public static InvalidSettingException invalid(String key, String value, String fix) {
+            return new InvalidSettingException(
+                    "The value '" + value + "' of " + PREFIX + ".requests." + key + " is invalid.", fix);
+        }
+    }
 }

@@ -5,6 +5,8 @@ import static io.shenyu.executor.spring.configuration.ListedPlugin.DUBBO;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.spring.BlockingDomainCustomizer;
+import io.shenyu.executor.spring.configuration.BlockingTaskProperties.Requests;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.util.unit.DataSize;
@@ -43,6 +45,12 @@ record DomainSetup(Settings settings, List<BlockingDomainCustomizer> customizers
             domain.maxConcurrency(DUBBO_SLOTS).maxPendingTasks(Math.max(slots, DUBBO_SHORTEST_QUEUE));
         }
         applyDefaults(settings, domain);
+        Duration requestTimeout = settings.properties().requests().timeout();
+        if (requestTimeout != null && name.equals(Requests.DOMAIN)) {
+            // With a limit, one stuck endpoint would slow all others.
+            domain.maxConcurrency(Integer.MAX_VALUE);
+            settings.blame("requests.timeout", "positive", () -> domain.taskTimeout(requestTimeout));
+        }
         if (name.equals(DUBBO)) {
             // An interrupt during a reference's set-up breaks it until the JVM is restarted, so no default allows one.
             domain.interruptOnCancel(false);

@@ -44,6 +44,9 @@ public final class ExecutorFactory {
                 () -> builder.shutdownGracePeriod(fit(properties.shutdownGracePeriod(), phaseTimeout)));
         settings.domainNames().all().forEach(this::register);
         customizers.accept(builder);
+        if (properties.requests().timeout() != null) {
+            registerIfAbsent(BlockingTaskProperties.Requests.DOMAIN);
+        }
         List<ListedPlugin> undeclared = settings.plugins().stream()
                 .filter(plugin -> registerIfAbsent(plugin.domain()))
                 .toList();

@@ -29,7 +29,7 @@ record Setting(String key, Class<?> type, String value, TypedProperty typed) {
         if (isSection() && !value.isEmpty()) {
             throw invalid("Put keys under it instead of a value.", null);
         }
-        if (!isSection() && type != List.class && value.isEmpty()) {
+        if (!isSection() && type != List.class && type != String.class && value.isEmpty()) {
             throw malformed(null);
         }
         if (TypedProperty.CLOCK_TIME.matcher(value).matches()) {

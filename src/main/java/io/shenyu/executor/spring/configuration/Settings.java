@@ -33,11 +33,17 @@ public final class Settings {
         domainNames.resolve(ofDomains, binder::add);
         properties = binder.bind(BlockingTaskProperties.class);
         defaults = binder.bind(DomainProperties.class);
+        properties.requests().check();
     }
 
     /** Returns whether any of our properties is set. A misspelt one counts, so that it is reported and not ignored. */
     public static boolean existIn(Environment environment) {
         return !new StrictBinder(environment, OURS).isEmpty();
+    }
+
+    /** Returns whether this key is set, in any spelling. It leaves mistakes for the binding to report. */
+    public static boolean existIn(Environment environment, String key) {
+        return new StrictBinder(environment, OURS).has(key);
     }
 
     /** Returns the executor's own settings. */

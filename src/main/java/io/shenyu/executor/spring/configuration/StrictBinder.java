@@ -57,6 +57,11 @@ public final class StrictBinder {
         return typed.isEmpty() && misplaced.isEmpty();
     }
 
+    boolean has(String key) {
+        return typed.stream()
+                .anyMatch(each -> Spelling.bare(String.join("", each.words())).equals(Spelling.bare(key)));
+    }
+
     /** Returns the properties under the prefix. Each counts only once it is added. */
     List<TypedProperty> properties() {
         if (!misplaced.isEmpty()) {
