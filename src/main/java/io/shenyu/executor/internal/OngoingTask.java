@@ -45,6 +45,21 @@ public interface OngoingTask extends TaskContext {
     /** Returns whether a scope of {@code deferInterrupt()} is open, in this task or in one around it. */
     boolean isInterruptDeferred();
 
+    /**
+     * Stops the clock of a running task until the result is closed, in one atomic step against an abort. One that is never
+     * closed lifts the deadline. Meanwhile the inline calls inside the task have only their own timeouts.
+     *
+     * @return null if the task is aborted
+     */
+    @Nullable
+    Registration pauseDeadline();
+
+    /** Frees a running task of its {@link InboundDeadline} in the same way, and returns false if it is aborted. */
+    boolean dropInboundDeadline();
+
+    /** Makes {@code committed()} true of the tasks that this one waits for, whenever it is true of this one. */
+    void shareCommitted();
+
     /** Returns the task that this inline call runs inside, if there is one. */
     @Nullable
     OngoingTask enclosing();

@@ -3,6 +3,7 @@ package io.shenyu.executor.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.Registration;
+import io.shenyu.executor.internal.Durations;
 import io.shenyu.executor.internal.OngoingTask;
 import io.shenyu.executor.internal.engine.Callbacks.Delivery;
 import java.time.Duration;
@@ -79,6 +80,23 @@ record CurrentTask(Task<?> task) implements OngoingTask {
     public @Nullable OngoingTask enclosing() {
         Task<?> enclosing = task.enclosing();
         return enclosing == null ? null : new CurrentTask(enclosing);
+    }
+
+    @Override
+    public @Nullable Registration pauseDeadline() {
+        long pausedAt = task.domain.now();
+        long timeout = task.timeout();
+        return task.retime(Durations.FOREVER) ? () -> task.retime(timeout + (task.domain.now() - pausedAt)) : null;
+    }
+
+    @Override
+    public boolean dropInboundDeadline() {
+        return task.retime(task.domain.timeoutOf(task.options));
+    }
+
+    @Override
+    public void shareCommitted() {
+        task.sharesCommitted = true;
     }
 
     @Override

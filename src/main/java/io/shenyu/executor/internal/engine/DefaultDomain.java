@@ -8,12 +8,14 @@ import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.Registration;
 import io.shenyu.executor.RunningTask;
 import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.internal.Durations;
+import io.shenyu.executor.internal.InboundDeadline;
 import io.shenyu.executor.internal.Timer;
 import io.shenyu.executor.internal.engine.Callbacks.Delivery;
 import java.time.Duration;
@@ -103,7 +105,7 @@ final class DefaultDomain implements Domain {
             return TaskFuture.refused(refusal);
         }
         var future = new TaskFuture<T>(caller);
-        var task = new Task<T>(this, options, future, null, false, timeoutOf(options));
+        var task = new Task<T>(this, options, future, null, false, timeoutOf(options, caller, false));
         future.attach(task);
         refusal = admit(task, code, async, caller);
         return refusal == null ? future : TaskFuture.refused(refusal);
@@ -174,9 +176,13 @@ final class DefaultDomain implements Domain {
             throws Exception {
         Throwable refusal = refuseAtOnce(code, options, caller);
         if (refusal == null) {
-            var task = new Task<T>(this, options, null, caller, inline, timeoutOf(options));
+            var task = new Task<T>(this, options, null, caller, inline, timeoutOf(options, caller, true));
             refusal = admit(task, code, false, caller);
             if (refusal == null) {
+                Consumer<TaskContext> watcher = caller == null ? InboundDeadline.watcher() : null;
+                if (watcher != null) {
+                    watcher.accept(new CurrentTask(task));
+                }
                 return task;
             }
         }
@@ -260,6 +266,10 @@ final class DefaultDomain implements Domain {
             own = workers.onSubmit(hasPropagators() ? new PropagatedCall<>(task, own, services.propagators()) : own);
         }
         task.prepare(own, call);
+    }
+
+    private long timeoutOf(TaskOptions<?> options, @Nullable Task<?> caller, boolean isCall) {
+        return caller == null ? InboundDeadline.shorten(timeoutOf(options), isCall) : timeoutOf(options);
     }
 
     long timeoutOf(TaskOptions<?> options) {

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * CLAIMED, PREPARING  RUNNING    its code is about to begin, in time           its own
  * READY               RUNNING    the same, for an inline call                  its caller
  * RUNNING             RUNNING    it or a child is allowed to commit            any
+ * RUNNING             RUNNING    an adapter moves its deadline                 any
  * PREPARING, RUNNING  ended      its code or its stage ends in time            its own, or the reply's
  * any but ended       aborted    a cancel, its deadline, a late rejection      any
  * </pre>
@@ -70,6 +71,9 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     private static final AtomicReferenceFieldUpdater<Task, @Nullable CompletableFuture> TERMINATION =
             AtomicReferenceFieldUpdater.newUpdater(Task.class, CompletableFuture.class, "termination");
 
+    /** Tasks that wait for each other form a cycle. */
+    private static final int MOST_WAITERS = 128;
+
     final DefaultDomain domain;
     final TaskOptions<? super T> options;
 
@@ -81,9 +85,11 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
 
     private final boolean inline;
     private final long submittedAt;
-    private final long timeout;
 
     private volatile State state;
+
+    /** A new one is published by the change of state that follows it. */
+    private long timeout;
 
     /** Published by the change of state that follows it. */
     private long takenAt;
@@ -104,6 +110,9 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
 
     /** Whether work may go on that no guard sees, so that nobody can tell what it stores. */
     private volatile boolean hasUnseenWork;
+
+    /** Whether what it may have stored counts for the tasks that it waits for too. */
+    volatile boolean sharesCommitted;
 
     private volatile @Nullable Thread parkedCaller;
     private volatile boolean answered;
@@ -265,6 +274,24 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
                 terminate();
             });
         }
+    }
+
+    /** Gives a running task another timeout, which the inline calls inside it inherit. Returns false if it is aborted. */
+    boolean retime(long wanted) {
+        expireIfDue(domain.now());
+        for (State seen = state; seen.ending() == null && seen.isTaken(); seen = state) {
+            timeout = Math.min(wanted, Durations.FOREVER);
+            // An equal state, but not the same: whoever has judged by the old timeout loses the race.
+            if (STATE.compareAndSet(this, seen, new State(seen.phase(), seen.commits(), null))) {
+                domain.deadlines.watch(this);
+                Task<?> child = inlineChild;
+                if (child != null && child.domain.sharesClockWith(domain)) {
+                    child.retime(Math.min(child.domain.timeoutOf(child.options), deadline() - child.submittedAt));
+                }
+                return true;
+            }
+        }
+        return !state.isAborted();
     }
 
     // Being aborted.
@@ -620,7 +647,19 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     }
 
     private boolean mayHaveStored(State seen) {
-        return seen.commits() != null || hasUnseenWork;
+        return seen.commits() != null || hasUnseenWork || isPartOfWhatMayHaveStored();
+    }
+
+    private boolean isPartOfWhatMayHaveStored() {
+        List<Task<?>> waiters = waitingParents();
+        for (int i = 0; i < MOST_WAITERS && !waiters.isEmpty(); i++) {
+            Task<?> waiter = waiters.get(0);
+            if (waiter.sharesCommitted && (waiter.state.commits() != null || waiter.hasUnseenWork)) {
+                return true;
+            }
+            waiters = waiter.waitingParents();
+        }
+        return false;
     }
 
     // Stopping.
@@ -769,9 +808,9 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
         return timeout;
     }
 
-    /** Returns whether its parent left it less time than it would have had. */
+    /** Returns whether its parent or a remote caller left it less time than it would have had. */
     boolean inheritsDeadline() {
-        return parent != null && timeout < domain.timeoutOf(options);
+        return timeout < domain.timeoutOf(options);
     }
 
     long retainedBytes() {
