@@ -2,6 +2,8 @@ package io.shenyu.executor.reactor;
 
 import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskOptions;
+import io.shenyu.executor.internal.Durations;
+import io.shenyu.executor.internal.InboundDeadline;
 import io.shenyu.executor.internal.SubscriberContext;
 import org.jspecify.annotations.Nullable;
 import reactor.core.CoreSubscriber;
@@ -48,7 +50,8 @@ final class TaskMono<T> extends Mono<T> {
 
     private TaskHandle<? extends @Nullable T> submit(Context context) {
         Object outer = SubscriberContext.swap(context);
-        try {
+        long nanosLeft = InboundDeadline.nanosIn(context.getOrEmpty(InboundDeadline.class));
+        try (var inbound = nanosLeft == Durations.FOREVER ? null : InboundDeadline.forAllTasks(nanosLeft)) {
             return submission.submit(UndeliveredResults.routeLateOnes(options, context), context);
         } finally {
             SubscriberContext.swap(outer);
