@@ -3,6 +3,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import javax.lang.model.element.ExecutableElement;
@@ -62,7 +63,9 @@ public final class GenerateJdbcGuards {
                         this.delegate = delegate;
                     }
                 """.formatted(PACKAGE, type, base));
-        for (var method : ElementFilter.methodsIn(elements.getAllMembers(elements.getTypeElement("java.sql." + type)))) {
+        var methods = ElementFilter.methodsIn(elements.getAllMembers(elements.getTypeElement("java.sql." + type)));
+        // Their order is not specified, and would reach the JAR's bytes.
+        for (var method : methods.stream().sorted(Comparator.comparing(Object::toString)).toList()) {
             boolean inherited = method.getEnclosingElement().toString().matches("java\\.lang\\..*|java\\.sql\\.Wrapper");
             var written = Pattern.compile("public [^(=]* " + method.getSimpleName() + "\\(");
             if (!inherited && !written.matcher(baseSource).find()) {

@@ -1,6 +1,7 @@
 package io.shenyu.executor.contract;
 
 import static io.shenyu.executor.TaskRejectedException.Reason.NO_THREAD;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
@@ -10,6 +11,13 @@ import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
+import io.shenyu.executor.jdbc.GuardedDataSource;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import javax.sql.DataSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +36,8 @@ final class ThreadShortage extends ChildProgram {
     enum Scenario {
         WITH_NO_WORKER_A_TASK_IS_REJECTED,
         TASKS_WAIT_FOR_THE_WORKER_THAT_THERE_IS,
-        A_TIMEOUT_STILL_STOPS_ITS_TASK
+        A_TIMEOUT_STILL_STOPS_ITS_TASK,
+        A_QUERY_IS_CANCELLED_ONCE_A_THREAD_CAN_START
     }
 
     @Override
@@ -38,6 +47,7 @@ final class ThreadShortage extends ChildProgram {
             case WITH_NO_WORKER_A_TASK_IS_REJECTED -> withNoWorker(domain);
             case TASKS_WAIT_FOR_THE_WORKER_THAT_THERE_IS -> withOneWorker(domain);
             case A_TIMEOUT_STILL_STOPS_ITS_TASK -> timeOut(domain);
+            case A_QUERY_IS_CANCELLED_ONCE_A_THREAD_CAN_START -> cancelQuery(domain);
         }
         expect("the domain tries to start threads again");
         until(() -> failureOf(domain.submit(() -> "ran")) == null);
@@ -94,6 +104,36 @@ final class ThreadShortage extends ChildProgram {
             hooked.await();
             task.termination().toCompletableFuture().join();
         }
+    }
+
+    /** This JVM has no driver. One object stands in for the pool, its connection and a query that only a cancel ends. */
+    private static void cancelQuery(Domain domain) throws Exception {
+        var executing = new CountDownLatch(1);
+        var cancelled = new CountDownLatch(1);
+        InvocationHandler driver = (self, method, arguments) -> switch (method.getName()) {
+            case "execute" -> {
+                executing.countDown();
+                cancelled.await();
+                throw new SQLException("cancelled");
+            }
+            case "cancel" -> {
+                cancelled.countDown();
+                yield null;
+            }
+            default -> method.getReturnType() == boolean.class ? true : self;
+        };
+        Class<?>[] types = {DataSource.class, Connection.class, Statement.class};
+        DataSource source = GuardedDataSource.of(
+                (DataSource) Proxy.newProxyInstance(ThreadShortage.class.getClassLoader(), types, driver));
+        var task = domain.submit(() -> source.getConnection().createStatement().execute("SELECT 1"));
+        executing.await();
+        try (var shortage = shortage()) {
+            expect("no cancel can be sent for 300 ms");
+            task.cancel();
+            check(!cancelled.await(300, MILLISECONDS));
+        }
+        expect("the query is cancelled");
+        task.termination().toCompletableFuture().join();
     }
 
     private static AutoCloseable shortage() throws Exception {

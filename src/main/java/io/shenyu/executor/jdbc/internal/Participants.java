@@ -13,6 +13,9 @@ final class Participants {
 
     private final List<Object> history = new ArrayList<>();
 
+    /** Each write asks, and a loop that sets savepoints makes the history too long to search. */
+    private boolean failed;
+
     /** What a nested task writes is also a part of the tasks around it. */
     void add(OngoingTask task) {
         if (history.contains(task)) {
@@ -29,7 +32,8 @@ final class Participants {
     }
 
     void addFailure() {
-        if (!hasFailure()) {
+        if (!failed) {
+            failed = true;
             history.add(FAILURE);
         }
     }
@@ -50,15 +54,17 @@ final class Participants {
         int index = history.lastIndexOf(savepoint);
         if (index >= 0) {
             history.subList(index + 1, history.size()).clear();
+            failed = failed && history.contains(FAILURE);
         }
     }
 
     void clear() {
         history.clear();
+        failed = false;
     }
 
     boolean hasFailure() {
-        return history.contains(FAILURE);
+        return failed;
     }
 
     boolean isAnyAborted() {

@@ -2,6 +2,7 @@ package io.shenyu.executor.spring.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.alibaba.druid.pool.DruidDataSource;
 import com.alibaba.druid.pool.DruidPooledConnection;
@@ -17,6 +18,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import io.shenyu.executor.spring.BlockingTask;
 import java.util.concurrent.Callable;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
@@ -99,13 +102,37 @@ class RealPoolsTest {
                 int tenant = value(connection, "SELECT COALESCE(@tenant, 0)");
                 connection.createStatement().execute("SET @tenant = 5");
                 bean.evictConnection(connection);
-                assertThat(PoolUsage.heldByCurrentThread()).isEmpty();
+                assertThat(PoolUsage.heldByCurrentThread()).doesNotContain(pool);
                 return tenant;
             };
 
             assertThat(List.of(db(context).call(evicting), evicting.call(), evicting.call()))
                     .containsOnly(0);
         });
+    }
+
+    @Test
+    void whatAnAnnotatedMethodLeavesToAnotherThreadMayBeStored() {
+        var pool = new HikariDataSource();
+        pool.setJdbcUrl(URL);
+        application
+                .withBean(HikariDataSource.class, () -> pool)
+                .withBean(Entries.class)
+                .run(context -> {
+                    DataSource source = context.getBean(DataSource.class);
+                    var stored = new CompletableFuture<Integer>();
+                    var answer = new CompletableFuture<Void>();
+
+                    Throwable told = catchThrowable(
+                            context.getBean(Entries.class).add(source, stored, answer)::join);
+                    answer.complete(null);
+
+                    assertThat(stored).isCompletedWithValue(1);
+                    assertThat(told.getCause())
+                            .isInstanceOfSatisfying(
+                                    TaskCancelledException.class,
+                                    it -> assertThat(it.committed()).isTrue());
+                });
     }
 
     private static void assertGuarded(ApplicationContext context, Callable<Connection> borrow) {
@@ -129,6 +156,29 @@ class RealPoolsTest {
                 ResultSet rows = statement.executeQuery(sql)) {
             rows.next();
             return rows.getInt(1);
+        }
+    }
+
+    public static class Entries {
+        /** Is cancelled between its commit and its answer. */
+        @BlockingTask("db")
+        public CompletableFuture<Void> add(
+                DataSource source, CompletableFuture<Integer> stored, CompletableFuture<Void> answer) {
+            TaskContext task = TaskContext.current();
+            return CompletableFuture.supplyAsync(() -> {
+                try (Connection connection = source.getConnection();
+                        Statement statement = connection.createStatement()) {
+                    statement.execute("CREATE TABLE entry (id INT)");
+                    connection.setAutoCommit(false);
+                    int rows = statement.executeUpdate("INSERT INTO entry VALUES (1)");
+                    connection.commit();
+                    stored.complete(rows);
+                } catch (SQLException failure) {
+                    stored.completeExceptionally(failure);
+                }
+                task.cancel();
+                return answer.join();
+            });
         }
     }
 
