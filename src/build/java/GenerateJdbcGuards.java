@@ -65,8 +65,10 @@ public final class GenerateJdbcGuards {
                 """.formatted(PACKAGE, type, base));
         var methods = ElementFilter.methodsIn(elements.getAllMembers(elements.getTypeElement("java.sql." + type)));
         // Their order is not specified, and would reach the JAR's bytes.
-        for (var method : methods.stream().sorted(Comparator.comparing(Object::toString)).toList()) {
-            boolean inherited = method.getEnclosingElement().toString().matches("java\\.lang\\..*|java\\.sql\\.Wrapper");
+        for (var method :
+                methods.stream().sorted(Comparator.comparing(Object::toString)).toList()) {
+            boolean inherited =
+                    method.getEnclosingElement().toString().matches("java\\.lang\\..*|java\\.sql\\.Wrapper");
             var written = Pattern.compile("public [^(=]* " + method.getSimpleName() + "\\(");
             if (!inherited && !written.matcher(baseSource).find()) {
                 text.append(override(method));
@@ -92,7 +94,8 @@ public final class GenerateJdbcGuards {
             call = name.endsWith("Batch") ? "runBatch(() -> " + call + ")" : "run(" + sql + ", () -> " + call + ")";
         }
         if (result.matches("java\\.sql\\..*Statement")) {
-            call = "prepared(new Guarded" + result.substring("java.sql.".length()) + "(lease, " + call + "), " + sql + ")";
+            call = "prepared(new Guarded" + result.substring("java.sql.".length()) + "(lease, " + call + "), " + sql
+                    + ")";
         } else if (result.equals("T")) {
             call = "guard(a1, " + call + ")";
         } else if (result.matches(GUARDED_TYPES)) {

@@ -14,15 +14,15 @@ import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.jdbc.GuardedDataSource;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import javax.sql.DataSource;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 
 /**
  * For a while the JVM can start no thread. The program caps its own address space so that no further stack fits, which

@@ -197,7 +197,10 @@ class ContractTest {
         List<CompletableFuture<Void>> cancels = new ArrayList<>();
         run.aim = (index, connection, noQuery) -> {
             if (index == step && TaskContext.find().isPresent()) {
-                cancel(noQuery && moment.compareTo(Moment.RACING_THE_STEP) > 0 ? Moment.RACING_THE_STEP : moment, connection, cancels);
+                cancel(
+                        noQuery && moment.compareTo(Moment.RACING_THE_STEP) > 0 ? Moment.RACING_THE_STEP : moment,
+                        connection,
+                        cancels);
             }
         };
 
@@ -211,7 +214,9 @@ class ContractTest {
             query(observer, database.unlock());
         }
         Set<Long> rows = takeRows();
-        assertThat(rows.remove(NEXT_BORROWERS_ROW)).as("the next borrower's row is stored").isTrue();
+        assertThat(rows.remove(NEXT_BORROWERS_ROW))
+                .as("the next borrower's row is stored")
+                .isTrue();
         if (told != null) {
             assertThat(told).isInstanceOf(TaskCancelledException.class);
             if (!((TaskCancelledException) told).committed()) {
@@ -262,7 +267,8 @@ class ContractTest {
         return server != null
                 ? !query(observer, server.sessionsRunning("stalled")).isEmpty()
                 : Arrays.stream(thread.getStackTrace())
-                        .anyMatch(frame -> frame.getClassName().matches("org\\.(h2\\.command\\.query|sqlite\\.core)\\..*"));
+                        .anyMatch(frame ->
+                                frame.getClassName().matches("org\\.(h2\\.command\\.query|sqlite\\.core)\\..*"));
     }
 
     /** Returns what the task's caller was told. A null place is outside any task. */
@@ -320,9 +326,12 @@ class ContractTest {
         };
         if (where == null || where == Where.INLINE) {
             return catchThrowable(
-                    where == null ? code::call : () -> executor.domain("platform").callInline(code));
+                    where == null
+                            ? code::call
+                            : () -> executor.domain("platform").callInline(code));
         }
-        var handle = executor.domain(where == Where.VIRTUAL ? "virtual" : "platform").submit(code);
+        var handle =
+                executor.domain(where == Where.VIRTUAL ? "virtual" : "platform").submit(code);
         assertThat(handle.termination()).succeedsWithin(PATIENCE);
         return handle.completion()
                 .toCompletableFuture()

@@ -71,7 +71,9 @@ public class EmbeddedTest {
                         last = Thread.currentThread().isInterrupted();
                         assertThat(
                                         stream
-                                                ? rows.getClob(1).getCharacterStream().transferTo(Writer.nullWriter())
+                                                ? rows.getClob(1)
+                                                        .getCharacterStream()
+                                                        .transferTo(Writer.nullWriter())
                                                 : rows.getString(1).length())
                                 .isEqualTo(200_000);
                     }

@@ -73,7 +73,8 @@ record Program(Idiom idiom, List<Program> body) {
                 return new Program(transaction, List.of(statement(), new Program(session, List.of(part))));
             }
             var whole = new Program(transaction, List.of(statement(), part));
-            return new Program(session, random.nextBoolean() ? List.of(statement(), whole) : List.of(whole, statement()));
+            return new Program(
+                    session, random.nextBoolean() ? List.of(statement(), whole) : List.of(whole, statement()));
         }
 
         Program partOfTransaction() {
@@ -262,8 +263,7 @@ record Program(Idiom idiom, List<Program> body) {
             }
             boolean blob = database == Database.POSTGRES && !connection.getAutoCommit();
             try (Statement statement = connection.createStatement();
-                    ResultSet rows =
-                            statement.executeQuery(blob ? "SELECT 4711::oid" : "SELECT text FROM document")) {
+                    ResultSet rows = statement.executeQuery(blob ? "SELECT 4711::oid" : "SELECT text FROM document")) {
                 rows.next();
                 if (blob) {
                     Blob large = rows.getBlob(1);

@@ -32,8 +32,8 @@ public final class HikariBorrower implements DriverCall<Connection> {
         this.isRunning = lookup.unreflect(type.getMethod("isRunning")).bindTo(source);
         this.timeoutMillis =
                 lookup.unreflect(type.getMethod("getConnectionTimeout")).bindTo(source);
-        this.borrow = MethodHandles.foldArguments(
-                lookup.unreflect(poolType.getMethod("getConnection", long.class)), pool);
+        this.borrow =
+                MethodHandles.foldArguments(lookup.unreflect(poolType.getMethod("getConnection", long.class)), pool);
     }
 
     /** Returns the way to borrow from any pool: this one if its {@code getConnection} is HikariCP's own. */

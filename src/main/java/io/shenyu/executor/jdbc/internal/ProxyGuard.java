@@ -63,7 +63,9 @@ final class ProxyGuard extends Guard<Object> implements InvocationHandler {
         }
         String name = method.getName();
         if (method.getDeclaringClass() == Wrapper.class && arguments[0] instanceof Class<?> type) {
-            return name.equals("isWrapperFor") ? (Object) isWrapperFor(type) : type.isInstance(proxy) ? proxy : unwrap(type);
+            return name.equals("isWrapperFor")
+                    ? (Object) isWrapperFor(type)
+                    : type.isInstance(proxy) ? proxy : unwrap(type);
         }
         if (name.equals("getConnection")) {
             return lease.guarded;
@@ -72,7 +74,8 @@ final class ProxyGuard extends Guard<Object> implements InvocationHandler {
         if (method.getExceptionTypes().length == 0) {
             return call.run();
         }
-        boolean local = name.equals("free") || (target instanceof DatabaseMetaData && method.getReturnType() != ResultSet.class);
+        boolean local = name.equals("free")
+                || (target instanceof DatabaseMetaData && method.getReturnType() != ResultSet.class);
         Object result = name.startsWith("set") || name.equals("truncate")
                 ? lease.transaction.execute(new Activity(Kind.STATEMENT, null, writeEffect), call)
                 : lease.calls.make(local ? ACCESS : ACCESS.as(Kind.FETCH), call);

@@ -130,7 +130,9 @@ final class SqlScanner {
     private static String nameOfSetting(List<String> tokens) {
         int start = at(tokens, 1).equals("SESSION") ? 2 : 1;
         int end = start;
-        while (at(tokens, end).equals("@") || at(tokens, end).equals(".") || at(tokens, end + 1).equals(".")) {
+        while (at(tokens, end).equals("@")
+                || at(tokens, end).equals(".")
+                || at(tokens, end + 1).equals(".")) {
             end++;
         }
         return tokens.contains(",") && tokens.indexOf("=") != tokens.lastIndexOf("=")

@@ -124,7 +124,9 @@ record StreamGuards(Lease lease) {
             }
         };
         try {
-            return activity.sql().writes() ? lease.transaction.execute(activity, call) : lease.calls.make(activity, call);
+            return activity.sql().writes()
+                    ? lease.transaction.execute(activity, call)
+                    : lease.calls.make(activity, call);
         } catch (SQLException failure) {
             throw failure.getCause() instanceof IOException own ? own : new IOException(failure.getMessage(), failure);
         }

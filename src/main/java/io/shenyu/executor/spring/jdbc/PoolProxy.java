@@ -26,7 +26,8 @@ import org.springframework.util.ClassUtils;
 /** Stands in for a pool, with the pool's own type. Connections come through the guard, and all else from the pool. */
 final class PoolProxy implements MethodInterceptor, TargetSource {
     /** These pools call their non-public methods only on the real object. */
-    private static final Set<String> SELF_CONTAINED_PACKAGES = Set.of("com.zaxxer.hikari", "org.apache.commons.dbcp2", "com.alibaba.druid.pool");
+    private static final Set<String> SELF_CONTAINED_PACKAGES =
+            Set.of("com.zaxxer.hikari", "org.apache.commons.dbcp2", "com.alibaba.druid.pool");
 
     /** The last two are Druid's. */
     private static final Set<String> BORROWING = Set.of("getConnection", "getConnectionDirect", "tryGetConnection");
@@ -99,7 +100,8 @@ final class PoolProxy implements MethodInterceptor, TargetSource {
         }
         // A pool evicts only connections of its own class.
         Object[] unguarded = Arrays.stream(arguments)
-                .map(each -> each instanceof Lease.Holder guarded ? guarded.lease().surrender() : each)
+                .map(each ->
+                        each instanceof Lease.Holder guarded ? guarded.lease().surrender() : each)
                 .toArray();
         boolean aboutTheProxy = !method.getDeclaringClass().isInstance(pool);
         return invokeJoinpointUsingReflection(aboutTheProxy ? description : pool, method, unguarded);
@@ -111,7 +113,8 @@ final class PoolProxy implements MethodInterceptor, TargetSource {
             Connection connection = arguments.length == 0 && method.getName().equals("getConnection")
                     ? guard.getConnection()
                     : Lease.borrow(pool, () -> borrowFromPool(method, arguments));
-            return connection instanceof Lease.Holder guarded && !method.getReturnType().isInstance(connection)
+            return connection instanceof Lease.Holder guarded
+                            && !method.getReturnType().isInstance(connection)
                     ? ConnectionProxy.of(method.getReturnType(), guarded.lease())
                     : connection;
         } finally {
@@ -161,7 +164,8 @@ final class PoolProxy implements MethodInterceptor, TargetSource {
                     require(!Modifier.isFinal(modifiers), whose + " method " + method.getName() + " is final");
                     require(
                             samePackage || Modifier.isPublic(modifiers) || Modifier.isProtected(modifiers),
-                            whose + " method " + method.getName() + " is private to the package " + owner.getPackageName());
+                            whose + " method " + method.getName() + " is private to the package "
+                                    + owner.getPackageName());
                 }
             }
         }

@@ -105,13 +105,17 @@ class SqlScannerTest {
 
     @Test
     void noTextAfterAWriteHidesItOrBreaksTheScanner() {
-        String[] pieces = {"'", "\"", "`", "\\", "$", "$$", "/*", "*/", "--", "#", "!", "\n", " ", ";", "E", "(", "COMMIT"};
+        String[] pieces = {
+            "'", "\"", "`", "\\", "$", "$$", "/*", "*/", "--", "#", "!", "\n", " ", ";", "E", "(", "COMMIT"
+        };
         var random = new Random(20270102);
         for (int i = 0; i < 20_000; i++) {
             var sql = new StringBuilder("DELETE FROM t ");
             random.ints(random.nextInt(8), 0, pieces.length).forEach(piece -> sql.append(pieces[piece]));
 
-            assertThat(SqlScanner.effectOf(sql.toString()).writes()).as("%s", sql).isTrue();
+            assertThat(SqlScanner.effectOf(sql.toString()).writes())
+                    .as("%s", sql)
+                    .isTrue();
         }
     }
 }

@@ -142,11 +142,7 @@ class DataSourceGuardingTest {
 
     @ParameterizedTest
     @ValueSource(
-            classes = {
-                FinalPool.class,
-                PoolWithFinalMethod.class,
-                PoolWithPublicField.class,
-                PoolFromTwoPackages.class
+            classes = {FinalPool.class, PoolWithFinalMethod.class, PoolWithPublicField.class, PoolFromTwoPackages.class
             })
     void aBeanThatNoSubclassCanStandInForIsPassedOverWithOneWarning(Class<? extends DataSource> type) {
         application

@@ -12,15 +12,15 @@ import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.jdbc.internal.PoolUsage;
+import io.shenyu.executor.spring.BlockingTask;
 import io.shenyu.executor.spring.BlockingTaskAutoConfiguration;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import io.shenyu.executor.spring.BlockingTask;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
 import org.junit.jupiter.api.Test;
@@ -123,8 +123,8 @@ class RealPoolsTest {
                     var stored = new CompletableFuture<Integer>();
                     var answer = new CompletableFuture<Void>();
 
-                    Throwable told = catchThrowable(
-                            context.getBean(Entries.class).add(source, stored, answer)::join);
+                    Throwable told =
+                            catchThrowable(context.getBean(Entries.class).add(source, stored, answer)::join);
                     answer.complete(null);
 
                     assertThat(stored).isCompletedWithValue(1);
