@@ -52,7 +52,7 @@ abstract class Guard<T> implements Wrapper {
 
     /** Drivers cast the large objects that they are given to their own classes. */
     @SuppressWarnings("unchecked")
-    static <V extends @Nullable Object> V unguard(V value) {
+    static <V> @Nullable V unguard(@Nullable V value) {
         return (V) ProxyGuard.targetOf(value);
     }
 

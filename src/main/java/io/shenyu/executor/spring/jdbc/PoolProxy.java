@@ -122,6 +122,7 @@ final class PoolProxy implements MethodInterceptor, TargetSource {
         }
     }
 
+    @SuppressWarnings("NullAway") // Druid's tryGetConnection may return null, which the lease passes on
     private Connection borrowFromPool(Method method, Object[] arguments) throws SQLException {
         try {
             return (Connection) invokeJoinpointUsingReflection(pool, method, arguments);
