@@ -113,7 +113,7 @@ class ContractTest {
 
     @BeforeEach
     void open() throws SQLException {
-        random = new Random(SEED * 31 + poolKind.ordinal() * 7L + database.ordinal());
+        random = new Random(SEED * 31 + (poolKind.name() + database.name()).hashCode());
         var virtual = Runtime.version().feature() >= 21 ? ExecutionMode.VIRTUAL : ExecutionMode.PLATFORM;
         executor = Fixtures.executorIn(ExecutionMode.PLATFORM)
                 .domain("platform", it -> it.taskTimeout(OnServer.FAR))

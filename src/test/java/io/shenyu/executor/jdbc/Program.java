@@ -19,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -87,7 +88,7 @@ record Program(Idiom idiom, List<Program> body) {
 
         private Idiom draw(Deque<Idiom> deck, Idiom first, Idiom last) {
             if (deck.isEmpty()) {
-                var all = new ArrayList<>(List.of(Idiom.values()).subList(first.ordinal(), last.ordinal() + 1));
+                var all = new ArrayList<>(EnumSet.range(first, last));
                 Collections.shuffle(all, random);
                 deck.addAll(all);
             }
