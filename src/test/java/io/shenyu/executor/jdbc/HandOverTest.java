@@ -145,6 +145,32 @@ class HandOverTest extends OnEachServer {
     }
 
     @Test
+    void aResultWhoseNextRowIsRefusedStopsOnTheServer() throws Exception {
+        Connection connection = closeLater(guardedPool(1).getConnection());
+
+        Started<Integer> reader = cancelledWithin(getCancelled -> {
+            ResultSet rows = stream(connection, server.rowsThenStall());
+            getCancelled.run();
+            return countRows(rows);
+        });
+
+        assertThat(reader.ownFailure()).hasFieldOrPropertyWithValue("SQLState", "57014");
+        awaitThat(() -> running("sleep") == 0);
+    }
+
+    @Test
+    void nobodyWaitsForTheRestOfAResultThatACancelledTaskLeftOpen() throws Exception {
+        Connection connection = closeLater(guardedPool(1).getConnection());
+        cancelledWithin(getCancelled -> {
+            stream(connection, server.rowsThenStall());
+            getCancelled.run();
+            return null;
+        });
+
+        assertThat(inTask(() -> query(connection, "SELECT 1"))).containsExactly(1L);
+    }
+
+    @Test
     void onlyASavepointFromBeforeAnAbortedTasksWriteSavesTheTransaction() throws Exception {
         Connection connection = closeLater(guardedPool(1).getConnection());
         connection.setAutoCommit(false);

@@ -78,16 +78,10 @@ final class Calls {
         }
     }
 
-    /** A streaming driver reads a result to its end before it rolls back. Only closing it can be cancelled. */
     void closeResultOfCancelledTask() {
         CancelHook current = hook;
-        ResultSetGuard rows = current != null && current.task.isStopDue() ? current.newestResult : null;
-        try {
-            if (rows != null && !rows.isClosed()) {
-                rows.close();
-            }
-        } catch (SQLException cancelled) {
-            // The rollback that follows shows whether the connection still works.
+        if (current != null && current.task.isStopDue()) {
+            current.closeNewestResult();
         }
     }
 
@@ -113,6 +107,7 @@ final class Calls {
     }
 
     private @Nullable CancelHook changeHook(@Nullable OngoingTask task) {
+        closeResultOfCancelledTask();
         removeIdleHook();
         if (task == null || ended) {
             return null;

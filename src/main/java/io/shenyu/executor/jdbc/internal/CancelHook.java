@@ -62,7 +62,31 @@ final class CancelHook implements Call {
         } else if ((next.sql().isCleanUp() || task.isInterruptDeferred()) && loop().isWithinGrace()) {
             enterLate(next.as(Kind.LATE_STATEMENT));
         } else {
+            closeNewestResult();
             throw lease.refuse(task, next);
+        }
+    }
+
+    /**
+     * The server still works on a streamed result, and the driver would read it to its end before anything else. So whoever
+     * comes next closes it under this hook, where that is cancelled.
+     */
+    void closeNewestResult() {
+        ResultSetGuard rows = newestResult;
+        if (rows == null || isInDriver()) {
+            return;
+        }
+        newestResult = null;
+        OngoingTask caller = Calls.currentTask();
+        try (Registration deferred = caller == null ? null : caller.deferInterrupt()) {
+            if (!rows.isClosed()) {
+                loop().restart(() -> ACTIVITY.setOpaque(this, rows.access));
+                rows.target.close();
+            }
+        } catch (SQLException cancelled) {
+            failed();
+        } finally {
+            ACTIVITY.setOpaque(this, (Activity) null);
         }
     }
 

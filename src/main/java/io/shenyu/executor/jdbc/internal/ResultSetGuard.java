@@ -17,7 +17,7 @@ abstract class ResultSetGuard extends Guard<ResultSet> implements ResultSet {
     private @Nullable StatementGuard statement;
 
     private Activity fetch = FETCH;
-    private Activity access = ACCESS;
+    Activity access = ACCESS;
 
     ResultSetGuard(Lease lease, ResultSet target) {
         super(lease, target);
