@@ -123,7 +123,7 @@ final class MethodTask {
 
     private Binding bind() {
         var placeholders = new EmbeddedValueResolver(beans);
-        CallersTransaction callers = CallerConfiguration.transactionIn(beans);
+        CallersTransaction callers = CallerConfiguration.OptionalTransaction.in(beans);
         OwnTransaction own = callers == null ? OwnTransaction.NONE : OwnTransaction.of(annotated, placeholders);
         TaskOptions<Object> named = TaskOptions.defaults().withName(annotated.name());
         Duration timeout = annotated.timeout(beans::resolveEmbeddedValue).orElse(own.timeout());

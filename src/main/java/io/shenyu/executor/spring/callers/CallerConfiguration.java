@@ -23,11 +23,6 @@ import org.springframework.core.env.Environment;
 public final class CallerConfiguration {
     CallerConfiguration() {}
 
-    /** Returns null if the application can have no transactions. By name, since the class cannot be loaded then. */
-    public static @Nullable CallersTransaction transactionIn(BeanFactory beans) {
-        return beans.containsBean(Transactions.BEAN) ? (CallersTransaction) beans.getBean(Transactions.BEAN) : null;
-    }
-
     /** Set late, so that an executor of the application's own gets it too. */
     @Bean
     SmartInitializingSingleton blockingTaskCallerPolicy(
@@ -38,12 +33,22 @@ public final class CallerConfiguration {
                 engine.setCallerPolicy(new SpringCallers(
                         threads,
                         beans.containsBean(Pools.BEAN) ? (PoolWaits) beans.getBean(Pools.BEAN) : null,
-                        transactionIn(beans)));
+                        OptionalTransaction.in(beans)));
                 if (threads != null) {
                     threads.warnIfSlotsCanTakeAll(engine.domains());
                 }
             }
         };
+    }
+
+    /** Not a method of the configuration, whose signatures Spring loads even where there is no spring-tx. */
+    public static final class OptionalTransaction {
+        private OptionalTransaction() {}
+
+        /** Returns null if the application can have no transactions. By name, since the class cannot be loaded then. */
+        public static @Nullable CallersTransaction in(BeanFactory beans) {
+            return beans.containsBean(Transactions.BEAN) ? (CallersTransaction) beans.getBean(Transactions.BEAN) : null;
+        }
     }
 
     @ConditionalOnClass(name = "org.springframework.transaction.TransactionManager")
