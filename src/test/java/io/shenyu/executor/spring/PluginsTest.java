@@ -39,32 +39,6 @@ class PluginsTest {
         assertFails(with("plugins=" + plugin), plugin, "ASCII");
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "plugins=dubbo, 1024, 1024",
-        "plugins=dubbo domains.dubbo.max-concurrency=4000, 4000, 4000",
-        "plugins=dubbo domains.dubbo.max-concurrency=16, 16, 128",
-        "plugins=dubbo max-concurrency=200, 200, 200",
-        "plugins=dubbo max-pending-tasks=0, 1024, 0",
-        "domains.dubbo=, 64, 128"
-    })
-    void theDubboPluginHasRoomForItsCallsInFlight(String properties, int slots, int queue) {
-        with(properties.split(" ", -1))
-                .run(context -> assertThat(
-                                context.getBean(BlockingTaskExecutor.class).domain("dubbo"))
-                        .extracting(Domain::maxConcurrency, Domain::maxPendingTasks)
-                        .containsExactly(slots, queue));
-    }
-
-    @Test
-    void theGrpcPluginHasAByteBudget() {
-        with("plugins=grpc")
-                .run(context -> assertThat(context.getBean(BlockingTaskExecutor.class)
-                                .domain("grpc")
-                                .maxRetainedBytes())
-                        .isEqualTo(64L << 20));
-    }
-
     @Test
     void theStarterIsToldWhatIsListedAndWhatComesLater() {
         with("plugins=grpc,myAuth,my-auth", "plugins-loaded-later=my_auth,unlisted")

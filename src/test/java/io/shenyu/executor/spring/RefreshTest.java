@@ -12,6 +12,7 @@ import io.shenyu.executor.VirtualThreadSource;
 import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.engine.Engine;
 import io.shenyu.executor.micrometer.BlockingTaskMetrics;
+import io.shenyu.executor.spring.configuration.PluginDefaults;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -107,6 +108,7 @@ class RefreshTest {
     @Test
     void customizersAndAPluginsDefaultsStillHold() {
         startedWith("plugins=dubbo domains.orders=")
+                .withBean(PluginDefaults.class, () -> (name, slots, domain) -> domain.maxConcurrency(1024))
                 .withBean(BlockingDomainCustomizer.class, () -> (name, domain) -> domain.maxPendingTasks(5))
                 .withBean(BlockingTaskExecutorCustomizer.class, () -> builder -> builder.domain("own", domain -> {}))
                 .run(context -> {

@@ -33,6 +33,11 @@ public final class ShenyuStarterAutoConfiguration {
     }
 
     @Bean
+    static RpcDefaults blockingPluginDefaults() {
+        return new RpcDefaults();
+    }
+
+    @Bean
     @ConditionalOnBean(BlockingPlugins.class)
     RefusalWriter blockingPluginRefusalWriter() {
         return new RefusalWriter();

@@ -10,10 +10,10 @@ import org.springframework.util.unit.DataSize;
  * The keys of one domain. At the top, the same keys are the default of every domain. A null means that a key is not set.
  *
  * @param mode Kind of thread that tasks run on. By default platform.
- * @param maxConcurrency Number of slots in a domain, by default 64, or 1024 for the plugin dubbo. Never a shared budget.
+ * @param maxConcurrency Number of slots in a domain, by default 64. Never a shared budget.
  * @param maxPendingTasks Number of tasks that may wait for a slot, by default 128.
  * @param maxRetainedBytes Limit on the bytes that a domain's queued and running tasks hold. None by default, except 64MB
- *     for dubbo and the plugin grpc.
+ *     for dubbo. The ShenYu starter has its own limits for the plugins dubbo and grpc.
  * @param taskTimeout Time from submission to the deadline, by default 3s.
  * @param maxQueueWait Time after which a task that still waits for a slot is rejected. None by default.
  * @param maxConcurrencyPerKey Fixed cap on the slots of each key. By default keys get a fair share.

@@ -12,13 +12,8 @@ import java.util.Optional;
 import org.springframework.util.unit.DataSize;
 
 /** Sets up a domain in layers: a plugin's defaults, the keys at the top, the domain's own keys, and the customizers. */
-record DomainSetup(Settings settings, List<BlockingDomainCustomizer> customizers) {
+record DomainSetup(Settings settings, List<PluginDefaults> pluginDefaults, List<BlockingDomainCustomizer> customizers) {
     private static final DataSize BODIES_BUDGET = DataSize.ofMegabytes(64);
-
-    /** A gateway's Dubbo call holds its slot until the reply, but no thread, and ShenYu itself sets no limit. */
-    private static final int DUBBO_SLOTS = 1024;
-
-    private static final int DUBBO_SHORTEST_QUEUE = 128;
 
     DomainSetup {
         // The defaults must be valid even while no domain takes them.
@@ -28,21 +23,17 @@ record DomainSetup(Settings settings, List<BlockingDomainCustomizer> customizers
     void apply(String name, Domain.Builder domain) {
         var declared = settings.properties().domains();
         Optional<String> spelt = Spelling.match(name, declared.keySet());
-        boolean isPlugin = settings.isPlugin(name);
-        if (isPlugin) {
-            // A plugin's queue holds requests, whose clients are gone once the server has stopped.
-            domain.drainOnShutdown(false);
-        }
-        if (name.equals(DUBBO) || (isPlugin && name.equals("grpc"))) {
+        if (name.equals(DUBBO)) {
             // A gateway's clients choose the size of the bodies that wait here.
             domain.maxRetainedBytes(BODIES_BUDGET.toBytes());
         }
-        if (isPlugin && name.equals(DUBBO)) {
-            int slots = spelt.map(declared::get)
+        if (settings.isPlugin(name)) {
+            // A plugin's queue holds requests, whose clients are gone once the server has stopped.
+            domain.drainOnShutdown(false);
+            Integer slots = spelt.map(declared::get)
                     .map(DomainProperties::maxConcurrency)
-                    .or(() -> Optional.ofNullable(settings.defaults().maxConcurrency()))
-                    .orElse(DUBBO_SLOTS);
-            domain.maxConcurrency(DUBBO_SLOTS).maxPendingTasks(Math.max(slots, DUBBO_SHORTEST_QUEUE));
+                    .orElse(settings.defaults().maxConcurrency());
+            pluginDefaults.forEach(defaults -> defaults.apply(name, slots, domain));
         }
         applyDefaults(settings, domain);
         Duration requestTimeout = settings.properties().requests().timeout();

@@ -56,13 +56,16 @@ public final class ExecutorConfiguration {
                 Settings settings,
                 ConfigurableApplicationContext context,
                 ObjectProvider<ContextPropagator> propagators,
+                ObjectProvider<PluginDefaults> pluginDefaults,
                 ObjectProvider<BlockingDomainCustomizer> domainCustomizers,
                 ObjectProvider<BlockingTaskExecutorCustomizer> customizers) {
             Duration phaseTimeout = Binder.get(context.getEnvironment())
                     .bind("spring.lifecycle.timeout-per-shutdown-phase", Duration.class)
                     .orElseGet(() -> SPRINGS_PHASE_TIMEOUT);
-            var setup =
-                    new DomainSetup(settings, domainCustomizers.orderedStream().toList());
+            var setup = new DomainSetup(
+                    settings,
+                    pluginDefaults.stream().toList(),
+                    domainCustomizers.orderedStream().toList());
             var product = new ExecutorFactory(setup).create(phaseTimeout, builder -> {
                 customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
                 propagators.orderedStream().forEach(builder::addPropagator);

@@ -43,7 +43,7 @@ final class LiveSettings {
         DomainSetup next;
         Map<String, DomainSettings> changed;
         try {
-            next = new DomainSetup(new Settings(environment), setup.customizers());
+            next = new DomainSetup(new Settings(environment), setup.pluginDefaults(), setup.customizers());
             checkOnlyDomainsDiffer(setup.settings(), next.settings());
             changed = rehearse(next);
         } catch (RuntimeException refused) {
