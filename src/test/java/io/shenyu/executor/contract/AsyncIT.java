@@ -45,7 +45,7 @@ class AsyncIT extends Contract {
         assertThat(domain.stats()).returns(7L, DomainStats::retainedBytes).returns(0L, DomainStats::succeeded);
         reply.complete("reply");
 
-        assertThat(call.completion()).isCompletedWithValue("reply");
+        assertThat(resultOf(call)).isEqualTo("reply");
         assertThat(resultOf(next)).isEqualTo("next");
         awaitTermination(call);
     }

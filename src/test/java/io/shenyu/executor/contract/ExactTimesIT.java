@@ -107,7 +107,7 @@ class ExactTimesIT extends SteppedContract {
 
         assertThat(timeoutOf(named.handle))
                 .hasMessage("Task 'load?orders' in domain 'db' timed out after 3000 ms while running:"
-                        + " it queued for 2200 ms and ran for 800 ms")
+                        + " it queued for 2200 ms and ran for 800 ms, and may have committed")
                 .returns(ofMillis(2_200), TaskTimeoutException::queueWait);
         assertThat(timeoutOf(queued))
                 .hasMessage(
@@ -144,7 +144,7 @@ class ExactTimesIT extends SteppedContract {
 
         ShutdownReport report = await(own.executor().shutdown());
 
-        assertThat(failureOf(task)).hasMessage("Task in domain 'db' was cancelled by shutdown");
+        assertThat(failureOf(task)).hasMessage("Task in domain 'db' was cancelled by shutdown, and may have committed");
         assertThat(report.stillRunning()).isEqualTo(Map.of("db", 1));
         assertThat(report.drainTime()).isGreaterThanOrEqualTo(ofSeconds(32));
     }

@@ -189,6 +189,25 @@ class KeysIT extends Contract {
     }
 
     @Test
+    void aFloodOfNewKeysCannotPileUpBehindASlowKey() {
+        var domain = domain(1, 100);
+        held().startIn(domain, keyed(new OddKey(() -> {}, () -> {})));
+        var gate = gate();
+        var slow = inBackground(() -> domain.submit(EMPTY, keyed(new OddKey(() -> {}, gate::pass))));
+        gate.awaitArrivals(1);
+
+        long unjudged = IntStream.range(1, 50_000)
+                .mapToObj(key -> domain.submit(EMPTY, keyed(key)))
+                .filter(task -> !task.completion().toCompletableFuture().isDone())
+                .count();
+
+        assertThat(unjudged).isLessThan(6_000);
+        gate.open();
+        await(slow);
+        eventually(() -> assertLoad(domain, 1, 100));
+    }
+
+    @Test
     void aKeyThatChangesStillFreesItsShare() {
         var domain = domain(2, 0, settings -> settings.maxConcurrencyPerKey(1));
         var key = new ArrayList<>(List.of("a"));
@@ -238,7 +257,6 @@ class KeysIT extends Contract {
             fillAndCancel(domain, round * 200_000);
         }
 
-        assertThat(domain.stats().rejected()).isEqualTo(500_000);
         assertLoad(domain, 1, 0);
         eventually(
                 () -> assertThat(Jvm.liveHeapBytes() - before).as("bytes left").isLessThan(4_000_000));
@@ -262,6 +280,7 @@ class KeysIT extends Contract {
         List<TaskHandle<Object>> tasks = IntStream.range(firstKey, firstKey + 200_000)
                 .mapToObj(key -> domain.submit(EMPTY, keyed(key)))
                 .toList();
+        eventually(() -> assertThat(domain.stats().rejected()).isEqualTo(firstKey / 2 + 100_000));
         tasks.forEach(TaskHandle::cancel);
     }
 

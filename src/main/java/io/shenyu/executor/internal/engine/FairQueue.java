@@ -33,6 +33,7 @@ final class FairQueue {
     private static final int KEYS_SEARCHED = 64;
 
     private static final int STRIPES = 1024;
+    private static final int QUIET_BACKLOG = 4;
     private static final AtomicIntegerFieldUpdater<FairQueue> WRITING =
             AtomicIntegerFieldUpdater.newUpdater(FairQueue.class, "writing");
 
@@ -66,12 +67,18 @@ final class FairQueue {
         this.judgedUpTo = tasks.added();
     }
 
-    /** Leaves a task for the writer to judge, unless its key has already left more than the domain could hold. */
+    /**
+     * Leaves a task for the writer to judge, unless its key has already left more than the domain could hold. Once many
+     * keys together have left far more, only quiet ones get in.
+     */
     boolean offer(Task<?> task) {
-        if (tasks.added() - judgedUpTo > BATCH) {
+        long behind = tasks.added() - judgedUpTo;
+        if (behind > BATCH) {
             AtomicIntegerArray counts = requireNonNull(
                     backlog.updateAndGet(known -> known != null ? known : new AtomicIntegerArray(STRIPES)));
-            if (counts.get(stripeOf(task)) > dispatcher.capacity()) {
+            long capacity = dispatcher.capacity();
+            boolean flooded = behind > BATCH + 2 * capacity;
+            if (counts.get(stripeOf(task)) > (flooded ? Math.max(QUIET_BACKLOG, capacity / STRIPES) : capacity)) {
                 return false;
             }
             counts.incrementAndGet(stripeOf(task));
