@@ -38,7 +38,7 @@ final class MailClient {
     private static void serve(Socket connection, Stall stall) throws IOException {
         write(connection, "220 ready\r\n");
         int number = 0;
-        for (String command; !(command = readLine(connection)).equals("QUIT"); ) {
+        for (String command = readLine(connection); !command.equals("QUIT"); command = readLine(connection)) {
             if (command.startsWith("RCPT")) {
                 number = Integer.parseInt(command.replaceAll("\\D", ""));
                 stall.holdIfAsked(number, connection);

@@ -8,7 +8,6 @@ import io.shenyu.executor.ExecutionMode;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
@@ -25,7 +24,7 @@ import javax.net.ServerSocketFactory;
 /** The servers on loopback, the clients and the domains of one test. */
 final class Rig implements AutoCloseable {
     static final String HOST = "127.0.0.1";
-    static final InetAddress LOOPBACK = new InetSocketAddress(HOST, 0).getAddress();
+    static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
     /** For what must happen. It is shorter than any client's own timeout. */
     static final Duration PATIENCE = Duration.ofSeconds(8);
