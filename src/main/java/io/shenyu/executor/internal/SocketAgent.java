@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * All that the library knows of {@code shenyu-executor-agent}, which ends a platform thread's wait on a socket. The JVM puts
  * every agent into the system class loader. The two meet when an executor starts, and first asks whether it is active.
  */
+@SuppressWarnings("UnnecessaryLambda") // the fields keep them alive
 public final class SocketAgent {
     /** In parts, or a build that relocates the library would change it too. */
     private static final String ENTRY_POINT = String.join(".", "io", "shenyu", "executor", "agent", "Agent");

@@ -15,7 +15,6 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.TaskEvent.Outcome;
-import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskTimeoutException;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +31,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** An inline call leaves its thread as it found it, also inside another task. */
 class InlineThreadIT extends InlineContract {
-    private static final TaskOptions<Object> DEFAULTS = TaskOptions.defaults();
 
     @Test
     void ourInterruptIsClearedEvenIfTheCodeRestoresIt() {
@@ -92,12 +90,12 @@ class InlineThreadIT extends InlineContract {
         var inside = held();
         var outside = held();
         var unused = inBackground(() -> {
-            catchThrowable(() -> domain.callInline(() -> {
+            var unusedInside = catchThrowable(() -> domain.callInline(() -> {
                 try (var scope = TaskContext.current().deferInterrupt()) {
                     return inside.call();
                 }
             }));
-            catchThrowable(() -> domain.callInline(outside));
+            var unusedOutside = catchThrowable(() -> domain.callInline(outside));
         });
         await(inside.started());
         inside.context().cancel();

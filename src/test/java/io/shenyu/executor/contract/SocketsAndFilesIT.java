@@ -106,10 +106,12 @@ class SocketsAndFilesIT extends Contract {
         try (var server = silentServer();
                 var socket = connectTo(server)) {
             var domain = domain(1, 0);
-            var caller = inBackground(() -> catchThrowable(() -> domain.callInline(() -> {
-                TaskContext.current().cancel();
-                return socket.getInputStream().read();
-            })));
+            var caller = inBackground(() -> {
+                var unused = catchThrowable(() -> domain.callInline(() -> {
+                    TaskContext.current().cancel();
+                    return socket.getInputStream().read();
+                }));
+            });
 
             eventually(() -> assertThat(log.warnings())
                     .anySatisfy(warning ->

@@ -57,6 +57,8 @@ final class OnDemandWorkers extends Workers {
     private final AtomicReference<@Nullable Thread> standingBy = new AtomicReference<>();
     private final Spin lingering = new Spin();
     private final Spin joining = new Spin();
+
+    @SuppressWarnings("UnnecessaryLambda") // made once, not for each task
     private final BooleanSupplier anyReady = () -> domain.dispatcher.countReady(1) > 0;
 
     // Only hints.

@@ -86,6 +86,7 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     private final boolean inline;
     private final long submittedAt;
 
+    @SuppressWarnings("NullAway.Init") // set through its updater
     private volatile State state;
 
     /** A new one is published by the change of state that follows it. */

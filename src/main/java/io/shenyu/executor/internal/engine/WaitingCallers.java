@@ -21,9 +21,6 @@ final class WaitingCallers {
     /** Spares quick calls a write that all their threads share. */
     private static final long SAME_START_NANOS = 1_000_000;
 
-    private static final Supplier<String> STALLED =
-            (Supplier<String> & Serializable) () -> "it is stalled, and calls hold most of the server's threads";
-
     private final DefaultDomain domain;
 
     /** Null unless a framework has set one. */
@@ -72,7 +69,9 @@ final class WaitingCallers {
             return false;
         }
         if (stalled && current.isShortOfThreads()) {
-            var rejection = new TaskRejectedException(domain.name(), Reason.QUEUE_FULL, STALLED);
+            var why = (Supplier<String> & Serializable)
+                    () -> "it is stalled, and calls hold most of the server's threads";
+            var rejection = new TaskRejectedException(domain.name(), Reason.QUEUE_FULL, why);
             task.refuse(Outcome.REJECTED, rejection, Delivery.BY_CALLER);
             return false;
         }

@@ -1,5 +1,7 @@
 package io.shenyu.executor.spring.callers;
 
+import static java.util.Objects.requireNonNull;
+
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import java.util.ArrayList;
@@ -91,7 +93,7 @@ record BoundSession(EntityManagerHolder holder, EntityManager entities) {
             var filters = session.getLoadQueryInfluencers();
             for (String name : filters.getEnabledFilterNames()) {
                 if (!name.equals(TENANT_FILTER)
-                        && !filters.getEnabledFilter(name).isAutoEnabled()) {
+                        && !requireNonNull(filters.getEnabledFilter(name)).isAutoEnabled()) {
                     throw new IllegalStateException(moved + " refuses to lose the Hibernate filter '" + name
                             + "' of its caller's session. The method runs on another thread, and would see the rows that"
                             + " the filter hides. Make it a plain method that is not isolated, or have Hibernate enable"

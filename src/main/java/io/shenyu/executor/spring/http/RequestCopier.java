@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.util.ReflectionUtils;
@@ -45,7 +46,7 @@ record RequestCopier(Constructor<?> constructor, List<Field> arguments, Field re
     }
 
     ClientHttpRequest copy(ClientHttpRequest request, UnaryOperator<Object> replacement) {
-        Object[] values = new Object[arguments.size()];
+        @Nullable Object[] values = new Object[arguments.size()];
         for (int i = 0; i < values.length; i++) {
             Object value = ReflectionUtils.getField(arguments.get(i), request);
             values[i] = arguments.get(i).equals(replaced) ? replacement.apply(requireNonNull(value)) : value;

@@ -7,7 +7,6 @@ import static io.shenyu.executor.spring.aop.Annotated.hang;
 import static io.shenyu.executor.spring.aop.Annotated.where;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.TaskTimeoutException;
@@ -139,7 +138,8 @@ class OtherAdviceTest {
     void aTransactionWhoseCallWasCutOffRollsBackAndSaysSo() {
         application.run(context -> {
             Accounts accounts = context.getBean(Accounts.class);
-            assertThatThrownBy(() -> accounts.inTransaction(() -> catchThrowable(accounts::slow)))
+            assertThatThrownBy(() -> accounts.inTransaction(
+                            () -> assertThatThrownBy(accounts::slow).hasCauseInstanceOf(TaskTimeoutException.class)))
                     .isInstanceOf(UnexpectedRollbackException.class);
             assertThat(transactions.steps).containsExactly("begin in " + CALLER, "rollback in " + CALLER);
         });
