@@ -71,13 +71,13 @@ public final class GenerateJdbcGuards {
                     method.getEnclosingElement().toString().matches("java\\.lang\\..*|java\\.sql\\.Wrapper");
             var written = Pattern.compile("public [^(=]* " + method.getSimpleName() + "\\(");
             if (!inherited && !written.matcher(baseSource).find()) {
-                text.append(override(method));
+                text.append(override(type, method));
             }
         }
         return text.append("}\n").toString();
     }
 
-    private static String override(ExecutableElement method) {
+    private static String override(String type, ExecutableElement method) {
         List<String> parameters = new ArrayList<>();
         List<String> values = new ArrayList<>();
         for (var parameter : method.getParameters()) {
@@ -103,16 +103,20 @@ public final class GenerateJdbcGuards {
         }
         String body = (method.getReturnType().getKind() == TypeKind.VOID ? "" : "return ") + call + ";";
         if (!executes && !name.matches(DIRECT)) {
+            boolean readsString = type.equals("ResultSet") && name.equals("getString");
+            String enter = name.matches(FETCHING) ? "enterFetch" : readsString ? "enterForString" : "enter";
             body = """
-                    Call call = %s();
+                    CancelHook call = %s();
                     try {
                         %s
                     } catch (java.sql.SQLException failure) {
-                        call.failed();
+                        CancelHook.noteFailure(call);
                         throw failure;
                     } finally {
-                        call.close();
-                    }""".formatted(name.matches(FETCHING) ? "enterFetch" : "enter", body);
+                        if (call != null) {
+                            call.close();
+                        }
+                    }""".formatted(enter, body);
         }
         return "\n    @Override\n    public %s%s %s(%s) throws %s {\n%s    }\n"
                 .formatted(

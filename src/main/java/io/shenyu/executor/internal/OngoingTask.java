@@ -42,6 +42,9 @@ public interface OngoingTask extends TaskContext {
     /** Does the same without looking for a missed deadline, and so is cheap enough for each row. It is true before any interrupt. */
     boolean isStopDue();
 
+    /** Returns whether {@link TaskContext#find()} would give this task. It allocates nothing, so it suits each row too. */
+    boolean isCurrent();
+
     /** Returns whether a scope of {@code deferInterrupt()} is open, in this task or in one around it. */
     boolean isInterruptDeferred();
 

@@ -66,6 +66,12 @@ record CurrentTask(Task<?> task) implements OngoingTask {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isCurrent() {
+        return OF_THREAD.get() == task;
+    }
+
+    @Override
     public boolean isInterruptDeferred() {
         for (Task<?> each = task; each != null; each = each.enclosing()) {
             Cancellation cancellation = each.cancellationIfAny();

@@ -28,25 +28,23 @@ final class Calls {
     /**
      * Begins a call that is never refused. It does not defer the interrupt, which would cost too much for each row. The
      * executor holds that back while a JDBC class is on the stack, and a call that begins later finds the task stopping.
+     *
+     * @return what to close on leaving the driver; null if no task makes the call, or the driver makes it inside another
      */
-    Call enter(Activity activity) {
+    @Nullable
+    CancelHook enter(Activity activity) {
         CancelHook current = hookOfCurrentTask();
-        if (current == null) {
-            return Call.UNWATCHED;
-        }
-        if (!current.tryEnter(activity)) {
+        if (current != null && !current.tryEnter(activity)) {
             current.enterLate(activity);
         }
         return current;
     }
 
     /** Begins a call as {@link #enter} does, unless it is work that the task may no longer start. */
-    Call enterOrRefuse(Activity activity) throws SQLException {
+    @Nullable
+    CancelHook enterOrRefuse(Activity activity) throws SQLException {
         CancelHook current = hookOfCurrentTask();
-        if (current == null) {
-            return Call.UNWATCHED;
-        }
-        if (!current.tryEnter(activity)) {
+        if (current != null && !current.tryEnter(activity)) {
             current.enterLateOrRefuse(activity);
         }
         return current;
@@ -54,12 +52,12 @@ final class Calls {
 
     /** Makes a call that is likely to wait for the server. */
     <T extends @Nullable Object> T make(Activity activity, DriverCall<T> driverCall) throws SQLException {
-        try (Call call = enterOrRefuse(activity);
-                Registration deferral = call instanceof CancelHook watched ? watched.task.deferInterrupt() : null) {
+        try (CancelHook call = enterOrRefuse(activity);
+                Registration deferral = call == null ? null : call.task.deferInterrupt()) {
             try {
                 return driverCall.run();
             } catch (SQLException failure) {
-                call.failed();
+                CancelHook.noteFailure(call);
                 throw failure;
             }
         }
@@ -98,11 +96,11 @@ final class Calls {
     }
 
     private @Nullable CancelHook hookOfCurrentTask() {
-        OngoingTask task = currentTask();
         CancelHook current = hook;
-        if (current != null && current.task.equals(task)) {
+        if (current != null && current.task.isCurrent()) {
             return current.isInDriver() ? null : current;
         }
+        OngoingTask task = currentTask();
         return current == null && task == null ? null : changeHook(task);
     }
 

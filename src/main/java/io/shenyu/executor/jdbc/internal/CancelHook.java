@@ -9,7 +9,7 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** One task's hook on one connection. It serves all of the task's calls, since a hook for each would cost too much. */
-final class CancelHook implements Call {
+final class CancelHook implements AutoCloseable {
     private static final VarHandle ACTIVITY;
 
     static {
@@ -84,20 +84,20 @@ final class CancelHook implements Call {
                 rows.target.close();
             }
         } catch (SQLException cancelled) {
-            failed();
+            lease.cutOff(rows.access);
         } finally {
             ACTIVITY.setOpaque(this, (Activity) null);
         }
     }
 
-    @Override
-    public void failed() {
-        Activity failed = activity;
-        if (failed != null && task.isStopDue()) {
-            lease.cutOff(failed);
+    /** Notes that the driver threw in that call. */
+    static void noteFailure(@Nullable CancelHook call) {
+        if (call != null && call.activity != null && call.task.isStopDue()) {
+            call.lease.cutOff(call.activity);
         }
     }
 
+    /** The thread has left the driver. The hook stays. */
     @Override
     public void close() {
         ACTIVITY.setOpaque(this, (Activity) null);

@@ -79,7 +79,7 @@ abstract class ConnectionGuard extends Guard<Connection> implements Connection, 
         lease.close();
     }
 
-    final Call enter() {
+    final @Nullable CancelHook enter() {
         return lease.calls.enter(Activity.CLEAN_UP);
     }
 

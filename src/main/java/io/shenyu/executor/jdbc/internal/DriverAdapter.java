@@ -5,9 +5,11 @@ import static io.shenyu.executor.jdbc.internal.Reflection.read;
 
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Cancels, aborts and closes the driver's own connection, from any thread, also where JDBC's methods fall short. */
@@ -19,6 +21,12 @@ final class DriverAdapter {
     /** Some pools unwrap to the driver only when asked for its class. MySQL is first: asking it for another can block. */
     private static final List<String> DRIVERS =
             List.of(MYSQL, POSTGRES, MARIADB, "org.h2.jdbc.JdbcConnection", "org.sqlite.SQLiteConnection");
+
+    private static final Set<String> WHOLE_ROW_RESULTS = Set.of(
+            "org.postgresql.jdbc.PgResultSet",
+            "org.mariadb.jdbc.client.result.CompleteResult",
+            "org.mariadb.jdbc.client.result.StreamingResult",
+            "com.mysql.cj.jdbc.result.ResultSetImpl");
 
     private static final Pattern IN_MEMORY =
             Pattern.compile("^jdbc:(sqlite|duckdb):($|\\?)|[:/]mem:|:memory:|[?&]mode=memory");
@@ -37,6 +45,16 @@ final class DriverAdapter {
         }
         physical = inner;
         driver = "";
+    }
+
+    /** Returns whether the current row is known to be in memory. Other drivers may fetch a large object for a string. */
+    static boolean holdsWholeRow(ResultSet rows) {
+        try {
+            ResultSet own = rows.unwrap(ResultSet.class);
+            return own != null && WHOLE_ROW_RESULTS.contains(own.getClass().getName());
+        } catch (SQLException | RuntimeException | AbstractMethodError cannotTell) {
+            return false;
+        }
     }
 
     /**

@@ -18,6 +18,7 @@ abstract class ResultSetGuard extends Guard<ResultSet> implements ResultSet {
 
     private Activity fetch = FETCH;
     Activity access = ACCESS;
+    private boolean holdsWholeRow;
 
     ResultSetGuard(Lease lease, ResultSet target) {
         super(lease, target);
@@ -28,6 +29,7 @@ abstract class ResultSetGuard extends Guard<ResultSet> implements ResultSet {
         statement = owner;
         fetch = ownersFetch;
         access = owner.access;
+        holdsWholeRow = DriverAdapter.holdsWholeRow(target);
         return this;
     }
 
@@ -52,11 +54,16 @@ abstract class ResultSetGuard extends Guard<ResultSet> implements ResultSet {
         write(target::deleteRow);
     }
 
-    final Call enter() {
+    final @Nullable CancelHook enter() {
         return calls.enter(access);
     }
 
-    final Call enterFetch() throws SQLException {
+    /** Strings are most of what is read, so they go unguarded where that waits for nothing. */
+    final @Nullable CancelHook enterForString() {
+        return holdsWholeRow ? null : enter();
+    }
+
+    final @Nullable CancelHook enterFetch() throws SQLException {
         return calls.enterOrRefuse(fetch);
     }
 

@@ -38,7 +38,7 @@ abstract class StatementGuard extends Guard<Statement> implements Statement {
 
     /** Is {@link PreparedStatement}'s. */
     public void addBatch() throws SQLException {
-        try (Call call = enter()) {
+        try (CancelHook call = enter()) {
             ((PreparedStatement) target).addBatch();
         }
         addToBatch(prepared);
@@ -72,11 +72,11 @@ abstract class StatementGuard extends Guard<Statement> implements Statement {
         }
     }
 
-    final Call enter() {
+    final @Nullable CancelHook enter() {
         return lease.calls.enter(access);
     }
 
-    final Call enterFetch() throws SQLException {
+    final @Nullable CancelHook enterFetch() throws SQLException {
         return lease.calls.enterOrRefuse(fetch());
     }
 
