@@ -158,7 +158,8 @@ class TransferTest {
                 credit.inView(() -> {
                     // Only unflushed changes are atomic without a transaction.
                     assertTimesOut(() -> access == Access.JPA ? steps.plain(transfer) : steps.transactional(transfer));
-                    catchThrowable(() -> transactions.executeWithoutResult(later -> {}));
+                    // It is refused if the session lost a change.
+                    var unused = catchThrowable(() -> transactions.executeWithoutResult(later -> {}));
                 });
             case TRANSACTION_IN_VIEW ->
                 credit.inView(() -> {
@@ -207,7 +208,7 @@ class TransferTest {
         switch (stall) {
             case QUERY -> jdbc.queryForList(RunningCredit.SLEEP, 20);
             case SLEEP -> new CountDownLatch(1).await();
-            case SWALLOWED -> catchThrowable(new CountDownLatch(1)::await);
+            case SWALLOWED -> assertThatThrownBy(new CountDownLatch(1)::await).isInstanceOf(InterruptedException.class);
         }
     }
 
