@@ -46,15 +46,15 @@ final class ExecutionTimes {
         estimate();
     }
 
-    void addFinished(long ran) {
-        finished[stepOf(ran)]++;
-        addedSinceFade++;
-    }
-
-    /** Adds a task that did not get to finish, and then kept its slot for longer. */
-    void addCutShort(long ran, long overrun) {
-        cutShort[stepOf(ran)]++;
-        overruns += Math.max(0, overrun);
+    /** Adds a task that leaves its slot. One that did not get to finish may have kept it for longer. */
+    void add(Sample task, boolean ranOut, long now) {
+        int step = stepOf(task.endedAt() - task.takenAt());
+        if (task.aborted() || ranOut) {
+            cutShort[step]++;
+            overruns += Math.max(0, now - task.endedAt());
+        } else {
+            finished[step]++;
+        }
         addedSinceFade++;
     }
 

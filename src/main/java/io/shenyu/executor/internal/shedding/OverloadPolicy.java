@@ -8,13 +8,13 @@ package io.shenyu.executor.internal.shedding;
  * left. If that is clearly more, a task with less is shed.
  *
  * <p>The forecast supposes a steady flow of like tasks. So nothing is shed until FIFO has been seen to fail, while tasks come
- * in bursts, or unless one timeout prevails: the slots that one kind of task gave up would go to the other kinds.
+ * in bursts, or unless one timeout prevails. Otherwise {@link MixedTimeouts} decides.
  */
 final class OverloadPolicy {
-    private static final long LONG_AGO = Long.MIN_VALUE / 2;
+    static final long LONG_AGO = Long.MIN_VALUE / 2;
 
     /** Timeouts within this factor of the prevailing one count as the same. */
-    private static final double SAME_TIMEOUT = 1.25;
+    static final double SAME_TIMEOUT = 1.25;
 
     /** The greatest part of the tasks, and of the time in slots, that may have other timeouts. */
     private static final double MOST_OTHERS = 0.1;
@@ -22,7 +22,7 @@ final class OverloadPolicy {
     /** Those parts are taken over this many tasks, or two for each slot if that is more. */
     private static final double TASKS_IN_MIX = 256;
 
-    private static final int PLANS_PER_TIMEOUT = 16;
+    static final int PLANS_PER_TIMEOUT = 16;
     private static final double LEAST_GAIN = 1.05;
 
     /** With a lower chance even for a task that starts at once, the backend is down. */
@@ -78,14 +78,14 @@ final class OverloadPolicy {
         }
         if (!load.isAnyPending()) {
             // A slot that shedding has just left empty for a moment is no sign of room to spare.
-            if (!hasQueued(task, now) && now - lastShed > timeout / PLANS_PER_TIMEOUT) {
+            if (!task.hasQueuedBy(now) && now - lastShed > timeout / PLANS_PER_TIMEOUT) {
                 lastIdleSlot = now;
             }
             return false;
         }
         boolean fifoFails = now - Math.max(lastTimeoutAfterQueueing, lastShed) < 2 * timeout;
         boolean fresherTasksCome = arrivals.steadyFor(now) > timeout && arrivals.silence(now) < timeout - allowance;
-        boolean late = prevails(task) && hasQueued(task, now) && task.deadline() - now < allowance;
+        boolean late = prevails(task) && task.hasQueuedBy(now) && task.deadline() - now < allowance;
         if (fifoFails && fresherTasksCome && late) {
             lastShed = now;
             return true;
@@ -119,20 +119,15 @@ final class OverloadPolicy {
     }
 
     private void recordRun(Sample task, Load load, long now) {
-        long end = task.endedAt();
-        long deadline = task.deadline();
-        // A client that was given the remaining time as its own timeout throws just before the deadline.
-        boolean ranOut = !task.succeeded() && deadline - end < timeout / 64;
+        boolean ranOut = task.ranOutOfTime(timeout);
+        times.add(task, ranOut, now);
         if (!task.aborted() && !ranOut) {
-            times.addFinished(end - task.takenAt());
             wasSheddingAtLastSuccess = isShedding(now);
-        } else {
-            times.addCutShort(end - task.takenAt(), now - end);
         }
-        if (ranOut && hasQueued(task, task.takenAt())) {
+        if (ranOut && task.hasQueuedBy(task.takenAt())) {
             lastTimeoutAfterQueueing = now;
         }
-        if (times.forgetIfOutdated(deadline - task.takenAt(), ranOut, load.slotsInUse())) {
+        if (times.forgetIfOutdated(task.deadline() - task.takenAt(), ranOut, load.slotsInUse())) {
             plan(load, now);
         }
     }
@@ -159,15 +154,16 @@ final class OverloadPolicy {
         }
     }
 
+    /** Returns whether so many tasks have other timeouts that this policy sheds nothing. */
+    boolean isMixed() {
+        return otherTasks > MOST_OTHERS * tasks || otherSlotTime > MOST_OTHERS * slotTime;
+    }
+
     private boolean isShedding(long now) {
         return now - lastShed < timeout;
     }
 
     private boolean prevails(Sample task) {
         return task.fullTimeout() < fullTimeout * SAME_TIMEOUT && fullTimeout < task.fullTimeout() * SAME_TIMEOUT;
-    }
-
-    private static boolean hasQueued(Sample task, long start) {
-        return start - task.submittedAt() > task.timeout() / 32;
     }
 }

@@ -24,4 +24,13 @@ public record Sample(
     long deadline() {
         return submittedAt + timeout;
     }
+
+    boolean hasQueuedBy(long time) {
+        return time - submittedAt > timeout / 32;
+    }
+
+    /** A client that was given the remaining time as its own timeout throws just before the deadline. */
+    boolean ranOutOfTime(double usualTimeout) {
+        return !succeeded && deadline() - endedAt < usualTimeout / 64;
+    }
 }

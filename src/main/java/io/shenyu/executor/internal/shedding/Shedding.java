@@ -19,11 +19,12 @@ public final class Shedding {
 
     static {
         // Loaded now, or the first forecast could have an event loop read the JAR.
-        Class<?>[] unused = Forecast.class.getNestMembers();
+        Class<?>[][] unused = {Forecast.class.getNestMembers(), MixedTimeouts.class.getNestMembers()};
     }
 
     private final Load load;
     private final OverloadPolicy policy = new OverloadPolicy();
+    private final MixedTimeouts mixed = new MixedTimeouts();
     private final QuietKeys quietKeys = new QuietKeys();
     private volatile long strainedUntil = Long.MIN_VALUE;
 
@@ -48,7 +49,7 @@ public final class Shedding {
         try {
             noteStrain(task, now);
             boolean quiet = load.hasKeys() && quietKeys.include(task, now);
-            if (!quiet && policy.isTooLate(task, load, now)) {
+            if (!quiet && isTooLate(task, now)) {
                 return Verdict.TOO_LATE;
             }
             if (load.hasKeys()) {
@@ -67,10 +68,15 @@ public final class Shedding {
                 noteStrain(task, now);
                 quietKeys.recordEnd(task, now);
                 policy.recordEnd(task, load, now);
+                mixed.recordEnd(task, load, now);
             } finally {
                 inUse = 0;
             }
         }
+    }
+
+    private boolean isTooLate(Sample task, long now) {
+        return policy.isTooLate(task, load, now) || (policy.isMixed() && mixed.isTooLate(task, load, now));
     }
 
     private boolean showsStrain(long submittedAt, long timeout, long now) {
@@ -80,6 +86,7 @@ public final class Shedding {
     private void noteStrain(Sample task, long now) {
         if (now > strainedUntil) {
             quietKeys.restart();
+            mixed.restart(task, load, now);
             policy.restart(task, load, now);
             strainedUntil = now;
         }

@@ -26,8 +26,12 @@ final class RandomLoads {
 
     private final SplittableRandom random;
 
+    /** Whether callers have used up much of each timeout, so that these spread widely. */
+    private final boolean inherited;
+
     private RandomLoads(long seed) {
         random = new SplittableRandom(seed);
+        inherited = seed % 3 == 2;
     }
 
     static Load of(long seed) {
@@ -63,7 +67,11 @@ final class RandomLoads {
             Shape shape = SHAPES.get(random.nextInt(SHAPES.size()));
             double typical = timeout * between(0.02, 0.8);
             int keys = keyed ? (int) between(1, random.nextBoolean() ? 4 : 10_000) : 0;
-            kinds.add(new Kind(weight / total, timeout, jitter, shape, typical, random.nextInt(5) == 0, keys));
+            boolean stubborn = random.nextInt(5) == 0;
+            if (inherited) {
+                jitter = random.nextDouble(0.3, 0.95);
+            }
+            kinds.add(new Kind(weight / total, timeout, jitter, shape, typical, stubborn, keys, inherited && random.nextBoolean()));
         }
         return kinds;
     }

@@ -2,6 +2,7 @@ package io.shenyu.executor.internal.engine;
 
 import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.internal.engine.Load.Change;
+import io.shenyu.executor.internal.engine.Load.Healthy;
 import io.shenyu.executor.internal.engine.Load.Kind;
 import io.shenyu.executor.internal.engine.Load.Shape;
 import io.shenyu.executor.internal.engine.Load.Steady;
@@ -63,6 +64,34 @@ public final class SheddingReport {
         }
     }
 
+    /** The timeouts of calls that take 100 ms on average. */
+    enum Mix {
+        MOSTLY_250_SOME_350,
+        HALF_250_HALF_1000,
+        FROM_150_TO_300,
+        FROM_200_TO_1000;
+
+        /** Returns a load of three times what the slots can run. */
+        Load load(Shape shape, int slots) {
+            List<Kind> kinds =
+                    switch (this) {
+                        case MOSTLY_250_SOME_350 -> List.of(kind(0.85, 250, 0, shape), kind(0.15, 350, 0, shape));
+                        case HALF_250_HALF_1000 -> List.of(kind(0.5, 250, 0, shape), kind(0.5, 1_000, 0, shape));
+                        case FROM_150_TO_300 -> List.of(kind(1, 300, 0.5, shape));
+                        case FROM_200_TO_1000 -> List.of(kind(1, 1_000, 0.8, shape));
+                    };
+            return new Load(slots, 2 * slots, new Steady(100.0 / slots / 3), kinds, new Healthy(), 20_000);
+        }
+
+        static double partOfCapacity(Load load, int[] successes) {
+            return Arrays.stream(successes).sum() * 100 / (load.duration() * load.slots());
+        }
+
+        private static Kind kind(double share, double timeout, double jitter, Shape shape) {
+            return new Kind(share, timeout, jitter, shape, 100, false, 0);
+        }
+    }
+
     /** The successes with shedding in one random load, as a part of those under FIFO. */
     record Comparison(long seed, double worstKind, double allKinds) {
         static Comparison of(long seed) {
@@ -85,6 +114,7 @@ public final class SheddingReport {
     public static void main(String[] arguments) {
         long firstSeed = Long.parseLong(arguments[0]);
         printOverloads(firstSeed);
+        printMixes(firstSeed);
         List<Comparison> loads = LongStream.range(firstSeed, firstSeed + Integer.parseInt(arguments[1]))
                 .mapToObj(Comparison::of)
                 .toList();
@@ -108,6 +138,21 @@ public final class SheddingReport {
             System.out.print("| " + scenario + cell(scenario, 64, false, seed));
             for (int slots : new int[] {1, 4, 16, 64, 1_000}) {
                 System.out.print(cell(scenario, slots, true, seed));
+            }
+            System.out.println(" |");
+        }
+    }
+
+    private static void printMixes(long seed) {
+        System.out.println("Percent of capacity at 3 times overload, FIFO / shedding: fixed lengths, then varied ones");
+        for (Mix mix : Mix.values()) {
+            System.out.print("| " + mix);
+            for (Shape shape : List.of(Shape.FIXED, Shape.UNIFORM)) {
+                Load load = mix.load(shape, 64);
+                System.out.printf(
+                        " | %.0f / %.0f",
+                        100 * Mix.partOfCapacity(load, LoadSimulation.successes(load, false, seed)),
+                        100 * Mix.partOfCapacity(load, LoadSimulation.successes(load, true, seed)));
             }
             System.out.println(" |");
         }

@@ -12,6 +12,7 @@ import io.shenyu.executor.internal.engine.Load.Shape;
 import io.shenyu.executor.internal.engine.Load.Stall;
 import io.shenyu.executor.internal.engine.Load.Steady;
 import io.shenyu.executor.internal.engine.SheddingReport.Comparison;
+import io.shenyu.executor.internal.engine.SheddingReport.Mix;
 import io.shenyu.executor.internal.engine.SheddingReport.Scenario;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,23 @@ class SheddingTest {
             assertThat(scenario.partOfCapacity(slots, 3, true, SEED)).isGreaterThan(0.95);
             assertThat(scenario.partOfCapacity(slots, 10, true, SEED)).isGreaterThan(0.95);
             assertThat(scenario.partOfCapacity(slots, 3, false, SEED)).isLessThan(0.65);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void mixedTimeoutsUseTheCapacityAndNoKindPaysForIt(Mix mix) {
+        for (Shape shape : List.of(Shape.FIXED, Shape.UNIFORM)) {
+            Load load = mix.load(shape, 32);
+            int[] fifo = LoadSimulation.successes(load, false, SEED);
+            int[] shedding = LoadSimulation.successes(load, true, SEED);
+
+            // There FIFO already uses three quarters, and the policy cannot always tell that from more.
+            boolean unclear = mix == Mix.HALF_250_HALF_1000 && shape == Shape.UNIFORM;
+            assertThat(Mix.partOfCapacity(load, shedding)).isGreaterThan(unclear ? 0.7 : 0.9);
+            for (int kind = 0; kind < fifo.length; kind++) {
+                assertThat(shedding[kind]).isGreaterThan((int) (0.9 * fifo[kind]));
+            }
         }
     }
 
