@@ -29,7 +29,7 @@
     <jdks>17,21,25</jdks>
     <jdks.required>false</jdks.required>
     <each-jdk.tests>**/contract/**/*IT.java,**/diagnostics/**/*IT.java</each-jdk.tests>
-    <integrations.tests>**/reactor/**/*Test.java,**/micrometer/**/*Test.java,**/spring/**/*Test.java,**/jdbc/**/*Test.java</integrations.tests>
+    <integrations.tests>**/reactor/**/*Test.java,**/micrometer/**/*Test.java,**/grpc/*Test.java,**/spring/**/*Test.java,**/jdbc/**/*Test.java</integrations.tests>
     <dubbo.tests>**/dubbo/*Test.java</dubbo.tests>
     <!-- Keeping Dubbo on loopback takes a JVM with a hosts file of its own, which the tests write. -->
     <dubbo.hosts>"-Djdk.net.hosts.file=${project.build.directory}/dubbo-hosts"</dubbo.hosts>

@@ -18,6 +18,8 @@ module io.shenyu.executor {
     requires static micrometer.observation;
     requires static micrometer.tracing;
 
+    // grpc
+    requires static io.grpc;
     // spring
     requires static io.netty.common;
     requires static io.netty.transport;
@@ -48,6 +50,7 @@ module io.shenyu.executor {
     exports io.shenyu.executor;
     exports io.shenyu.executor.diagnostics;
     exports io.shenyu.executor.dubbo;
+    exports io.shenyu.executor.grpc;
     exports io.shenyu.executor.jdbc;
     exports io.shenyu.executor.micrometer;
     exports io.shenyu.executor.reactor;
@@ -61,5 +64,6 @@ module io.shenyu.executor {
     opens io.shenyu.executor.spring.configuration;
     opens io.shenyu.executor.spring.http;
     opens io.shenyu.executor.spring.jdbc;
+    opens io.shenyu.executor.spring.requests;
     opens io.shenyu.executor.spring.web;
 }

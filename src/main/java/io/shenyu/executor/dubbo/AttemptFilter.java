@@ -21,7 +21,7 @@ import org.apache.dubbo.rpc.TimeoutCountDown;
 import org.apache.dubbo.rpc.support.RpcUtils;
 
 /**
- * Holds each attempt of a {@link DubboTask}, retries included, to its task's deadline, and passes every other call
+ * Holds each attempt of a {@link DubboTask} or an inline call, retries included, to its task's deadline, and passes every other call
  * through untouched. It is the last filter, since earlier ones may wait. Public only so that Dubbo can load it.
  */
 @Activate(group = CONSUMER, order = Integer.MAX_VALUE)

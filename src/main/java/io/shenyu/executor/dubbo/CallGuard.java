@@ -10,7 +10,7 @@ import org.apache.dubbo.rpc.RpcException;
 import org.apache.dubbo.rpc.support.RpcUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Tells our Dubbo extensions which invocations belong to a {@link DubboTask}, and how much time that task has left. */
+/** Tells our Dubbo extensions which invocations belong to a task, and how much time that task has left. */
 final class CallGuard implements AutoCloseable {
     private static final ThreadLocal<@Nullable CallGuard> CURRENT = new ThreadLocal<>();
 

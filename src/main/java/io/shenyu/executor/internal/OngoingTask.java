@@ -11,6 +11,9 @@ public interface OngoingTask extends TaskContext {
     /** Returns whether the task goes on after its code has returned, until the stage that the code returned has ended. */
     boolean isAsynchronous();
 
+    /** Returns whether the task runs on its caller's thread. */
+    boolean isInline();
+
     /** Returns whether the task's interrupt has been sent, and may stop the code that calls this on the task's thread. */
     boolean isInterruptInForce();
 

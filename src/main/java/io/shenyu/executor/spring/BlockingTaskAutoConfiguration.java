@@ -14,6 +14,7 @@ import io.shenyu.executor.spring.configuration.OnBlockingPropertiesCondition;
 import io.shenyu.executor.spring.configuration.Settings;
 import io.shenyu.executor.spring.http.HttpConfiguration;
 import io.shenyu.executor.spring.jdbc.JdbcConfiguration;
+import io.shenyu.executor.spring.requests.RequestsConfiguration;
 import io.shenyu.executor.spring.web.WebFluxConfiguration;
 import io.shenyu.executor.spring.web.WebMvcConfiguration;
 import org.springframework.beans.factory.ObjectProvider;
@@ -43,6 +44,7 @@ import org.springframework.util.ClassUtils;
     CallerConfiguration.class,
     HttpConfiguration.class,
     JdbcConfiguration.class,
+    RequestsConfiguration.class,
     WebFluxConfiguration.class,
     WebMvcConfiguration.class
 })

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.apache.dubbo.config.ProtocolConfig;
 import org.apache.dubbo.config.ServiceConfig;
 import org.apache.dubbo.rpc.RpcContext;
@@ -18,6 +19,8 @@ final class Provider implements Greeter {
 
     private final Map<String, List<Long>> timeouts = new ConcurrentHashMap<>();
     private final Map<String, CompletableFuture<Void>> stalls = new ConcurrentHashMap<>();
+
+    private final Map<String, Supplier<CompletableFuture<String>>> answers = new ConcurrentHashMap<>();
 
     Provider(String protocolName) throws IOException {
         ApplicationModel application = Loopback.newApplication(protocolName + "-provider");
@@ -36,6 +39,11 @@ final class Provider implements Greeter {
     /** Greetings of this name get no reply until {@link #release()}. */
     void stall(String name) {
         stalls.put(name, new CompletableFuture<>());
+    }
+
+    /** Greetings of this name get this answer, which is asked for on the provider's thread. */
+    void answer(String name, Supplier<CompletableFuture<String>> answer) {
+        answers.put(name, answer);
     }
 
     void release() {
@@ -61,6 +69,9 @@ final class Provider implements Greeter {
     public CompletableFuture<String> greetAsync(String name) {
         timeouts(name)
                 .add(Long.valueOf(RpcContext.getServiceContext().getInvocation().getAttachment("timeout")));
+        if (answers.containsKey(name)) {
+            return answers.get(name).get();
+        }
         return stalls.getOrDefault(name, CompletableFuture.completedFuture(null))
                 .thenApply(released -> "Hello " + name);
     }

@@ -27,7 +27,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final String ROOT = "io.shenyu.executor";
-    private static final String[] ADAPTERS = {"reactor", "micrometer", "dubbo", "jdbc", "diagnostics", "testing"};
+    private static final String[] ADAPTERS = {"reactor", "micrometer", "dubbo", "grpc", "jdbc", "diagnostics", "testing"
+    };
 
     @Test
     void packagesDependDownwardsOnly() {
@@ -134,6 +135,7 @@ class ArchitectureTest {
         ".diagnostics, ''",
         ".reactor, reactor.. org.reactivestreams.. io.micrometer.context..",
         ".micrometer, io.micrometer..",
+        ".grpc, io.grpc..",
         ".dubbo, org.apache.dubbo.."
     })
     void aPackageUsesOnlyTheJdkAndItsOwnLibrary(String name, String libraries) {

@@ -183,6 +183,11 @@ record CurrentTask(Task<?> task) implements OngoingTask {
     }
 
     @Override
+    public boolean isInline() {
+        return task.isInline();
+    }
+
+    @Override
     public boolean isAsynchronous() {
         return task.asyncCall() != null;
     }

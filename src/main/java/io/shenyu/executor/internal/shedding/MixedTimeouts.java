@@ -98,8 +98,7 @@ final class MixedTimeouts {
         boolean fresherTasksCome = arrivals.silence(now) < now - task.submittedAt();
         // Keys take turns, which the forecast ignores. In a few slots a surplus is mostly chance.
         boolean hasSurplus = kind.surplus > 0 && !load.hasKeys() && load.slotsInUse() >= FEWEST_SLOTS;
-        return kind.chance(left) < LEAST_CHANCE
-                || (hasSurplus && fresherTasksCome && kind.yield(left) < leastYield);
+        return kind.chance(left) < LEAST_CHANCE || (hasSurplus && fresherTasksCome && kind.yield(left) < leastYield);
     }
 
     void recordEnd(Sample task, Load load, long now) {
@@ -186,7 +185,8 @@ final class MixedTimeouts {
         for (Recent task : mix) {
             Kind kind = task.kind;
             long left = task.timeout - wait;
-            needed += kind.worksWithin(task.timeout) ? kind.chance(left) / kind.yield(task.timeout) : kind.slotTime(left);
+            needed +=
+                    kind.worksWithin(task.timeout) ? kind.chance(left) / kind.yield(task.timeout) : kind.slotTime(left);
         }
         return (needed / mix.size() + 1) / (meanSlotTime(wait) + 1);
     }

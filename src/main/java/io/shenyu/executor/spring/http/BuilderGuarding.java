@@ -3,6 +3,7 @@ package io.shenyu.executor.spring.http;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Set;
+import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,12 @@ final class BuilderGuarding implements SmartInstantiationAwareBeanPostProcessor 
             "org.springframework.boot.web.client.RestTemplateBuilder",
             "org.springframework.boot.restclient.RestTemplateBuilder");
 
+    private final Supplier<DeadlineHeader> header;
+
+    BuilderGuarding(Supplier<DeadlineHeader> header) {
+        this.header = header;
+    }
+
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
         return proxyIfBuilder(bean);
@@ -38,20 +45,20 @@ final class BuilderGuarding implements SmartInstantiationAwareBeanPostProcessor 
         if (!TEMPLATE_BUILDERS.contains(type.getName())) {
             return type;
         }
-        GuardedTemplates.create();
+        GuardedTemplates.create(header.get());
         return proxyOf(type).getProxyClass(type.getClassLoader());
     }
 
-    static void guardFactoryOf(RestClient.Builder builder) {
+    static void guardFactoryOf(RestClient.Builder builder, DeadlineHeader header) {
         if (builder.getClass().getName().equals(CLIENT_BUILDER)
                 && new DirectFieldAccessor(builder).getPropertyValue("requestFactory")
                         instanceof ClientHttpRequestFactory factory
                 && !(factory instanceof RequestGuard)) {
-            builder.requestFactory(new RequestGuard(factory));
+            builder.requestFactory(new RequestGuard(factory, header));
         }
     }
 
-    private static Object proxyIfBuilder(Object object) {
+    private Object proxyIfBuilder(Object object) {
         Class<?> type = object.getClass();
         if (TEMPLATE_BUILDERS.contains(type.getName())) {
             return proxy(type, object);
@@ -59,22 +66,22 @@ final class BuilderGuarding implements SmartInstantiationAwareBeanPostProcessor 
         return type.getName().equals(CLIENT_BUILDER) ? proxy(RestClient.Builder.class, object) : object;
     }
 
-    private static Object proxy(Class<?> type, Object target) {
+    private Object proxy(Class<?> type, Object target) {
         ProxyFactory proxy = proxyOf(type);
         proxy.setTarget(target);
         return proxy.getProxy(type.getClassLoader());
     }
 
-    private static ProxyFactory proxyOf(Class<?> type) {
+    private ProxyFactory proxyOf(Class<?> type) {
         var proxy = type.isInterface() ? new ProxyFactory(new Class<?>[] {type}) : new ProxyFactory();
         proxy.setTargetClass(type);
         proxy.setOpaque(true);
-        proxy.addAdvice((MethodInterceptor) BuilderGuarding::intercept);
+        proxy.addAdvice((MethodInterceptor) this::intercept);
         return proxy;
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private static @Nullable Object intercept(MethodInvocation call) throws Throwable {
+    private @Nullable Object intercept(MethodInvocation call) throws Throwable {
         Object target = requireNonNull(call.getThis());
         if (!call.getMethod().getName().equals("build") || call.getArguments().length > 0) {
             Object result = call.proceed();
@@ -83,12 +90,12 @@ final class BuilderGuarding implements SmartInstantiationAwareBeanPostProcessor 
                     : proxyIfBuilder(result); // Spring maps the target itself
         }
         if (target instanceof RestClient.Builder builder) {
-            guardFactoryOf(builder);
+            guardFactoryOf(builder, header.get());
             return proxy(RestClient.class, builder.build());
         }
         return AopUtils.invokeJoinpointUsingReflection(
                 target,
                 ClassUtils.getMethod(target.getClass(), "configure", RestTemplate.class),
-                new Object[] {GuardedTemplates.create()});
+                new Object[] {GuardedTemplates.create(header.get())});
     }
 }

@@ -26,7 +26,7 @@ final class GuardedTemplates {
 
     private GuardedTemplates() {}
 
-    static RestTemplate create() {
+    static RestTemplate create(DeadlineHeader header) {
         var subclass = new Enhancer();
         subclass.setSuperclass(RestTemplate.class);
         subclass.setNamingPolicy(SpringNamingPolicy.INSTANCE);
@@ -36,15 +36,15 @@ final class GuardedTemplates {
         subclass.setCallbacks(new Callback[] {
             NoOp.INSTANCE,
             (MethodInterceptor) (template, method, arguments, unused) ->
-                    createRequest((RestTemplate) template, (URI) arguments[0], (HttpMethod) arguments[1])
+                    createRequest((RestTemplate) template, header, (URI) arguments[0], (HttpMethod) arguments[1])
         });
         return (RestTemplate) subclass.create();
     }
 
     /** As {@code HttpAccessor} does it, but for the guard. */
-    private static ClientHttpRequest createRequest(RestTemplate template, URI uri, HttpMethod method)
-            throws IOException {
-        ClientHttpRequest request = new RequestGuard(template.getRequestFactory()).createRequest(uri, method);
+    private static ClientHttpRequest createRequest(
+            RestTemplate template, DeadlineHeader header, URI uri, HttpMethod method) throws IOException {
+        ClientHttpRequest request = new RequestGuard(template.getRequestFactory(), header).createRequest(uri, method);
         template.getClientHttpRequestInitializers().forEach(initializer -> initializer.initialize(request));
         if (LOG.isDebugEnabled()) {
             LOG.debug("HTTP " + method.name() + " " + uri);

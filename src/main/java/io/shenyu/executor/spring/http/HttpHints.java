@@ -27,6 +27,8 @@ final class HttpHints implements RuntimeHintsRegistrar {
                         RequestGuard.BY_REQUEST_CLASS.keySet(),
                         BuilderGuarding.TEMPLATE_BUILDERS,
                         Set.of(
+                                RequestGuard.INTERCEPTING,
+                                RequestGuard.BUFFERING,
                                 BuilderGuarding.CLIENT_BUILDER,
                                 RestClient.class.getName(),
                                 RestClient.Builder.class.getName()))

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
@@ -19,16 +20,14 @@ import org.springframework.http.client.ClientHttpRequestFactory;
  * <p>Spring has no way to abort a request, and an interceptor would make every upload buffer. So this swaps the factory's new
  * request for a copy whose client is decorated.
  */
-record RequestGuard(ClientHttpRequestFactory factory) implements ClientHttpRequestFactory {
+record RequestGuard(ClientHttpRequestFactory factory, DeadlineHeader header) implements ClientHttpRequestFactory {
     private static final String SPRING = "org.springframework.http.client.";
+
+    static final String INTERCEPTING = SPRING + "InterceptingClientHttpRequest";
+    static final String BUFFERING = SPRING + "BufferingClientHttpRequestWrapper";
 
     /** By name, since these classes are not public. With lambdas, which do not load a client that is absent. */
     static final Map<String, Decoration> BY_REQUEST_CLASS = Map.of(
-            SPRING + "InterceptingClientHttpRequest",
-                    new Decoration(
-                            "requestFactory", (factory, task) -> guarding((ClientHttpRequestFactory) factory, task)),
-            SPRING + "BufferingClientHttpRequestWrapper",
-                    new Decoration("request", (request, task) -> guard((ClientHttpRequest) request, task)),
             SPRING + "HttpComponentsClientHttpRequest",
                     new Decoration("httpClient", (client, task) -> GuardedApacheClient.of(client, task)),
             SPRING + "JdkClientHttpRequest",
@@ -49,18 +48,34 @@ record RequestGuard(ClientHttpRequestFactory factory) implements ClientHttpReque
         return TaskContext.find().map(task -> guard(request, task)).orElse(request);
     }
 
-    static ClientHttpRequestFactory guarding(ClientHttpRequestFactory factory, TaskContext task) {
-        return (uri, method) -> guard(factory.createRequest(uri, method), task);
+    ClientHttpRequestFactory guarding(ClientHttpRequestFactory inner, TaskContext task) {
+        return (uri, method) -> guard(inner.createRequest(uri, method), task);
     }
 
-    private static ClientHttpRequest guard(ClientHttpRequest request, TaskContext task) {
-        Decoration decoration = BY_REQUEST_CLASS.get(request.getClass().getName());
-        if (decoration == null) {
-            return request;
+    /** The header goes on the innermost request. Its host is the one that a load balancer has chosen, and a retry makes a new one. */
+    private ClientHttpRequest guard(ClientHttpRequest request, TaskContext task) {
+        String type = request.getClass().getName();
+        if (type.equals(INTERCEPTING)) {
+            return copy(request, "requestFactory", inner -> guarding((ClientHttpRequestFactory) inner, task));
         }
-        return COPIERS.computeIfAbsent(request.getClass(), type -> copierOf(type, decoration.field()))
-                .map(copier ->
-                        copier.copy(request, client -> decoration.decorator().apply(client, task)))
+        if (type.equals(BUFFERING)) {
+            return copy(request, "request", inner -> guard((ClientHttpRequest) inner, task));
+        }
+        if (header.isSentTo(request.getURI())) {
+            header.set(request.getHeaders(), task.remaining().toMillis());
+        }
+        Decoration decoration = BY_REQUEST_CLASS.get(type);
+        return decoration == null
+                ? request
+                : copy(
+                        request,
+                        decoration.field(),
+                        client -> decoration.decorator().apply(client, task));
+    }
+
+    private static ClientHttpRequest copy(ClientHttpRequest request, String field, UnaryOperator<Object> replacement) {
+        return COPIERS.computeIfAbsent(request.getClass(), type -> copierOf(type, field))
+                .map(copier -> copier.copy(request, replacement))
                 .orElse(request);
     }
 

@@ -17,7 +17,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.web.server.ResponseStatusException;
 
 /** Says which failures are the executor's, and which HTTP status each deserves. */
-final class HttpErrors {
+public final class HttpErrors {
     /** Exceptions that only carry another across a thread or an API. */
     private static final Set<String> CARRIERS = Set.of(
             "java.util.concurrent.CompletionException",
@@ -53,7 +53,7 @@ final class HttpErrors {
      * Translates what {@link #find} found. Error handlers show clients the reason and often the cause, so neither names a
      * method, a domain or a limit. The original is suppressed, where a log still prints it.
      */
-    static ResponseStatusException withStatus(Exception ours) {
+    public static ResponseStatusException withStatus(Exception ours) {
         var error = ours instanceof TaskTimeoutException
                 ? new ResponseStatusException(HttpStatus.GATEWAY_TIMEOUT, "The backend did not answer in time")
                 : new ResponseStatusException(

@@ -71,7 +71,15 @@ final class RandomLoads {
             if (inherited) {
                 jitter = random.nextDouble(0.3, 0.95);
             }
-            kinds.add(new Kind(weight / total, timeout, jitter, shape, typical, stubborn, keys, inherited && random.nextBoolean()));
+            kinds.add(new Kind(
+                    weight / total,
+                    timeout,
+                    jitter,
+                    shape,
+                    typical,
+                    stubborn,
+                    keys,
+                    inherited && random.nextBoolean()));
         }
         return kinds;
     }

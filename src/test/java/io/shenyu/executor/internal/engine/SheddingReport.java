@@ -73,13 +73,12 @@ public final class SheddingReport {
 
         /** Returns a load of three times what the slots can run. */
         Load load(Shape shape, int slots) {
-            List<Kind> kinds =
-                    switch (this) {
-                        case MOSTLY_250_SOME_350 -> List.of(kind(0.85, 250, 0, shape), kind(0.15, 350, 0, shape));
-                        case HALF_250_HALF_1000 -> List.of(kind(0.5, 250, 0, shape), kind(0.5, 1_000, 0, shape));
-                        case FROM_150_TO_300 -> List.of(kind(1, 300, 0.5, shape));
-                        case FROM_200_TO_1000 -> List.of(kind(1, 1_000, 0.8, shape));
-                    };
+            List<Kind> kinds = switch (this) {
+                case MOSTLY_250_SOME_350 -> List.of(kind(0.85, 250, 0, shape), kind(0.15, 350, 0, shape));
+                case HALF_250_HALF_1000 -> List.of(kind(0.5, 250, 0, shape), kind(0.5, 1_000, 0, shape));
+                case FROM_150_TO_300 -> List.of(kind(1, 300, 0.5, shape));
+                case FROM_200_TO_1000 -> List.of(kind(1, 1_000, 0.8, shape));
+            };
             return new Load(slots, 2 * slots, new Steady(100.0 / slots / 3), kinds, new Healthy(), 20_000);
         }
 

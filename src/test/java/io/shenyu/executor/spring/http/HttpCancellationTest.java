@@ -20,6 +20,7 @@ import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.reactor.Fixtures;
 import io.shenyu.executor.spring.BlockingTaskAutoConfiguration;
+import io.shenyu.executor.spring.configuration.BlockingTaskProperties.Requests;
 import java.io.InputStream;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -330,8 +331,9 @@ class HttpCancellationTest {
                         yield (Registration) () -> open.remove(hook);
                     }
                 });
+        var noHeader = new DeadlineHeader(new Requests(null, List.of(), "", List.of()));
         RestClient counted = RestClient.builder()
-                .requestFactory(RequestGuard.guarding(factory, counting))
+                .requestFactory(new RequestGuard(factory, noHeader).guarding(factory, counting))
                 .build();
         var call = CompletableFuture.runAsync(
                 () -> counted.post()
