@@ -30,7 +30,7 @@ final class MixedTimeouts {
     private static final double LEAST_CHANCE = 0.05;
 
     /** The least rate of successes in a slot, as a part of that of a fresh task. */
-    private static final double LEAST_YIELD = 0.98;
+    private static final double LEAST_GOODPUT = 0.98;
 
     /** With a lower chance even for a task that starts at once, the backend is in trouble, and more time would be of little help. */
     private static final double LEAST_FRESH_CHANCE = 0.8;
@@ -94,11 +94,12 @@ final class MixedTimeouts {
         }
         // The younger an overload is, the sooner it may end, and leave slots idle that shed tasks could have used.
         double age = (double) Math.max(1, Math.min(now - lastIdleSlot, arrivals.steadyFor(now)));
-        double leastYield = LEAST_YIELD * (1 - 2 * timeout / age) * kind.yield(task.timeout());
+        double leastGoodput = LEAST_GOODPUT * (1 - 2 * timeout / age) * kind.goodput(task.timeout());
         boolean fresherTasksCome = arrivals.silence(now) < now - task.submittedAt();
         // Keys take turns, which the forecast ignores. In a few slots a surplus is mostly chance.
         boolean hasSurplus = kind.surplus > 0 && !load.hasKeys() && load.slotsInUse() >= FEWEST_SLOTS;
-        return kind.chance(left) < LEAST_CHANCE || (hasSurplus && fresherTasksCome && kind.yield(left) < leastYield);
+        return kind.chance(left) < LEAST_CHANCE
+                || (hasSurplus && fresherTasksCome && kind.goodput(left) < leastGoodput);
     }
 
     void recordEnd(Sample task, Load load, long now) {
@@ -185,8 +186,9 @@ final class MixedTimeouts {
         for (Recent task : mix) {
             Kind kind = task.kind;
             long left = task.timeout - wait;
-            needed +=
-                    kind.worksWithin(task.timeout) ? kind.chance(left) / kind.yield(task.timeout) : kind.slotTime(left);
+            needed += kind.worksWithin(task.timeout)
+                    ? kind.chance(left) / kind.goodput(task.timeout)
+                    : kind.slotTime(left);
         }
         return (needed / mix.size() + 1) / (meanSlotTime(wait) + 1);
     }
@@ -225,7 +227,7 @@ final class MixedTimeouts {
             return left <= 0 ? 0 : times.slotTime(stepWithin(left));
         }
 
-        double yield(long left) {
+        double goodput(long left) {
             return chance(left) / slotTime(left);
         }
 
