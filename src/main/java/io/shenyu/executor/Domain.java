@@ -83,7 +83,8 @@ public interface Domain {
      * slot, the bytes and the deadline, but no thread, until its stage has ended, and ends as that stage does.
      *
      * <p>The stage is never cancelled unasked, since that seldom stops the work. A {@linkplain TaskContext#onCancel hook}
-     * that {@code start} leaves open can do so: it stays in force until the stage has ended.
+     * that {@code start} leaves open can do so: it stays in force until the stage has ended. A stage that is still pending five
+     * timeouts after its task was cut off, and at least five seconds, loses its slot.
      */
     <T extends @Nullable Object> TaskHandle<T> submitAsync(
             Callable<? extends CompletionStage<? extends T>> start, TaskOptions<? super T> options);
