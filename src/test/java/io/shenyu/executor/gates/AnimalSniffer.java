@@ -36,6 +36,7 @@ final class AnimalSniffer {
             "io.netty.*",
             "jakarta.persistence.*",
             "jakarta.servlet.*",
+            "io.grpc.*",
             "org.aopalliance.*",
             "org.apache.commons.logging.*",
             "org.apache.dubbo.*",
