@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
     private final AtomicReference<@Nullable Decision> decision = new AtomicReference<>();
     private final CompletableFuture<CompletableFuture<?>> disposals = new CompletableFuture<>();
     private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
+    private final AtomicInteger endedChildren = new AtomicInteger();
     private volatile @Nullable CompletionStage<Void> termination;
 
     /** Keeps the children that a decision cancels from carrying it out again. */
@@ -89,7 +91,11 @@ abstract class FanOut<C extends @Nullable Object, T extends @Nullable Object> ex
                 firstFailure.compareAndSet(null, child instanceof AttachedFuture ? failure : unwrap(failure));
                 onFailure();
             }
-            return conclude();
+            boolean decided = conclude();
+            if (endedChildren.incrementAndGet() == children.size() && decided && !disposals.isDone()) {
+                finish(); // the thread that is at it may yet meet an error, and no child comes after this one
+            }
+            return decided;
         });
     }
 
