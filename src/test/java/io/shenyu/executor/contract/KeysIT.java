@@ -10,6 +10,7 @@ import static io.shenyu.executor.contract.Outcomes.rejectionOf;
 import static io.shenyu.executor.contract.Outcomes.resultOf;
 import static io.shenyu.executor.contract.Outcomes.timeoutOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskHandle;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -48,6 +50,60 @@ class KeysIT extends Contract {
         }
         assertLoad(domain, 15, 10);
         eventually(() -> assertThat(domain.runningTasks()).hasSize(15));
+    }
+
+    @Test
+    void tasksThatAreCancelledBeforeTheyAreJudgedTakeNobodysPlace() {
+        var domain = domain(8, 8);
+        var goOn = holdTheWriter(domain);
+
+        for (int i = 0; i < 2_000; i++) {
+            domain.submit(EMPTY, keyed("fickle")).cancel();
+        }
+        var last = domain.submit(EMPTY, keyed("fickle"));
+        goOn.complete(null);
+
+        assertThat(resultOf(last)).isEqualTo("done");
+        assertThat(domain.stats().rejected()).isZero();
+    }
+
+    @Test
+    void aCallerWhoseInterruptIsPendingRunsIfItTurnsOutToHaveASlot() {
+        var domain = domain(8, 8);
+        var goOn = holdTheWriter(domain);
+        var call = inBackground(() -> assertDoesNotThrow(() -> {
+            Thread.currentThread().interrupt();
+            assertThat(domain.<Boolean>callInline(Thread::interrupted, keyed("caller")))
+                    .isTrue();
+        }));
+
+        Outcomes.staysIncomplete(call);
+        goOn.complete(null);
+
+        await(call);
+    }
+
+    /** Stands for a thread that loses its core while it judges a keyed task, until the result is completed. */
+    private CompletableFuture<Void> holdTheWriter(Domain domain) {
+        var comparing = new CompletableFuture<Void>();
+        var goOn = new CompletableFuture<Void>();
+        class SlowKey {
+            @Override
+            public boolean equals(Object other) {
+                comparing.complete(null);
+                await(goOn);
+                return other instanceof SlowKey;
+            }
+
+            @Override
+            public int hashCode() {
+                return 1;
+            }
+        }
+        held().submitTo(domain, keyed(new SlowKey()));
+        var unused = inBackground(() -> domain.submit(EMPTY, keyed(new SlowKey())));
+        await(comparing);
+        return goOn;
     }
 
     /** With two slots there is no reserve, so the quiet key needs a place that the others would take back at once. */

@@ -72,18 +72,27 @@ final class FairQueue {
      * keys together have left far more, only quiet ones get in.
      */
     boolean offer(Task<?> task) {
-        long behind = tasks.added() - judgedUpTo;
-        if (behind > BATCH) {
+        if (tasks.added() - judgedUpTo > BATCH) {
             AtomicIntegerArray counts = requireNonNull(
                     backlog.updateAndGet(known -> known != null ? known : new AtomicIntegerArray(STRIPES)));
             long capacity = dispatcher.capacity();
-            boolean flooded = behind > BATCH + 2 * capacity;
+            boolean flooded = dispatcher.live() > BATCH + 2 * capacity;
             if (counts.get(stripeOf(task)) > (flooded ? Math.max(QUIET_BACKLOG, capacity / STRIPES) : capacity)) {
                 return false;
             }
             counts.incrementAndGet(stripeOf(task));
+            task.inBacklog = true;
         }
         return tasks.add(task, Long.MAX_VALUE);
+    }
+
+    /** A canceller and the writer may both come here, which only lets one more task in. */
+    private void leaveBacklog(Task<?> task) {
+        AtomicIntegerArray counts = task.inBacklog ? backlog.get() : null;
+        task.inBacklog = false;
+        if (counts != null && counts.get(stripeOf(task)) > 0) {
+            counts.decrementAndGet(stripeOf(task));
+        }
     }
 
     private static int stripeOf(Task<?> task) {
@@ -95,6 +104,7 @@ final class FairQueue {
         if (task.hadSlot() && !task.wasTaken()) {
             ready.remove(task);
         }
+        leaveBacklog(task);
         departures.add(task);
     }
 
@@ -135,10 +145,7 @@ final class FairQueue {
             takeIn(arrival, limits, arrival.equals(submitted) ? Delivery.BY_SUBMITTER : Delivery.LATER);
             arrival.seen = true;
             added = arrival.position;
-            AtomicIntegerArray counts = backlog.get();
-            if (counts != null && counts.get(stripeOf(arrival)) > 0) {
-                counts.decrementAndGet(stripeOf(arrival));
-            }
+            leaveBacklog(arrival);
         }
         judgedUpTo = added;
         pending = domain.pending();

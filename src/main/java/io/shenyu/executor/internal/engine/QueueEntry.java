@@ -34,9 +34,10 @@ abstract class QueueEntry {
     boolean slotReturned;
     volatile boolean released;
 
-    // For the fair queue's writer. The submitter sets the keys.
+    // For the fair queue's writer. The submitter sets the first two.
     Key.Path keys = Key.Path.NONE;
-    boolean seen;
+    boolean inBacklog;
+    volatile boolean seen;
 
     @Nullable
     Share share;

@@ -74,6 +74,9 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     /** Tasks that wait for each other form a cycle. */
     private static final int MOST_WAITERS = 128;
 
+    /** How often an interrupted caller looks whether another thread has decided on its task. */
+    private static final long VERDICT_NANOS = 100_000;
+
     final DefaultDomain domain;
     final TaskOptions<? super T> options;
 
@@ -537,18 +540,19 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
         boolean interrupted = false;
         while (!isCallersTurn()) {
             parkedCaller = Thread.currentThread();
-            if (!isCallersTurn()) {
+            if (!isCallersTurn() && !interrupted) {
                 LockSupport.park(this);
             }
             parkedCaller = null;
-            if (!isCallersTurn() && Thread.interrupted()) {
-                if (cancel(false, Delivery.BY_CALLER)) {
-                    throw new InterruptedException("Interrupted during a call in domain '" + domain.name() + "'");
-                }
-                interrupted = true; // the outcome came first, and must not be lost
+            interrupted |= Thread.interrupted();
+            boolean judged = seen || !inline || !domain.dispatcher.hasKeys(); // else it may not have to wait at all
+            if (interrupted && judged && !isCallersTurn() && cancel(false, Delivery.BY_CALLER)) {
+                throw new InterruptedException("Interrupted during a call in domain '" + domain.name() + "'");
+            } else if (interrupted && !isCallersTurn()) {
+                LockSupport.parkNanos(this, VERDICT_NANOS);
             }
         }
-        if (interrupted) {
+        if (interrupted) { // its turn or its outcome came first
             Thread.currentThread().interrupt();
         }
     }
@@ -809,9 +813,9 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
         return timeout;
     }
 
-    /** Returns whether its parent or a remote caller left it less time than it would have had. */
+    /** Returns whether its parent or a remote caller cut its time. One with the same timeout takes only a little. */
     boolean inheritsDeadline() {
-        return timeout < domain.timeoutOf(options);
+        return timeout < 0.9 * (double) domain.timeoutOf(options);
     }
 
     long retainedBytes() {
