@@ -1,8 +1,9 @@
 package io.shenyu.executor.internal;
 
 import io.shenyu.executor.TaskContext;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,7 @@ public final class SocketAgent {
     private static final BooleanSupplier INTERRUPTED =
             () -> TaskContext.find().orElse(null) instanceof OngoingTask task && task.isInterruptInForce();
 
-    private static final @Nullable Consumer<Thread> SOCKET_CLOSER = register();
+    private static final @Nullable BiConsumer<Thread, LongPredicate> SOCKET_CLOSER = register();
 
     private SocketAgent() {}
 
@@ -28,19 +29,24 @@ public final class SocketAgent {
         return SOCKET_CLOSER != null;
     }
 
-    /** Follows a task's interrupt. Does nothing without the agent, or if the thread is not waiting on a socket. */
-    public static void closeAwaitedSocket(Thread interrupted) {
+    /**
+     * Follows a task's interrupt. Does nothing without the agent, or if the thread is not waiting on a socket.
+     *
+     * @param mayEnd is given the nanoseconds that the wait has lasted, and says whether to end it
+     */
+    public static void closeAwaitedSocket(Thread interrupted, LongPredicate mayEnd) {
         if (SOCKET_CLOSER != null) {
-            SOCKET_CLOSER.accept(interrupted);
+            SOCKET_CLOSER.accept(interrupted, mayEnd);
         }
     }
 
     @SuppressWarnings("unchecked")
-    private static @Nullable Consumer<Thread> register() {
+    private static @Nullable BiConsumer<Thread, LongPredicate> register() {
         try {
-            return (Consumer<Thread>) Class.forName(ENTRY_POINT, true, ClassLoader.getSystemClassLoader())
-                    .getMethod("register", BooleanSupplier.class, BooleanSupplier.class)
-                    .invoke(null, IN_TASK, INTERRUPTED);
+            return (BiConsumer<Thread, LongPredicate>)
+                    Class.forName(ENTRY_POINT, true, ClassLoader.getSystemClassLoader())
+                            .getMethod("register", BooleanSupplier.class, BooleanSupplier.class)
+                            .invoke(null, IN_TASK, INTERRUPTED);
         } catch (ReflectiveOperationException | SecurityException absent) {
             return null;
         }

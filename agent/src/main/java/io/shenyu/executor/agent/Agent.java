@@ -2,8 +2,9 @@ package io.shenyu.executor.agent;
 
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,9 +43,10 @@ public final class Agent {
      *
      * @param inTask whether the calling thread is running a task
      * @param interrupted whether that task's own interrupt is pending, and may close a socket here
-     * @return what to give a thread to once its task's interrupt has been sent, or null if the agent is not active
+     * @return {@link SocketWaits#closeAwaitedSocket}, to follow a task's interrupt, or null if the agent is not active
      */
-    public static @Nullable Consumer<Thread> register(BooleanSupplier inTask, BooleanSupplier interrupted) {
+    public static @Nullable BiConsumer<Thread, LongPredicate> register(
+            BooleanSupplier inTask, BooleanSupplier interrupted) {
         if (!active) {
             return null;
         }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.SocketException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongPredicate;
 
 /**
  * Knows the socket on which each task's thread is waiting. The public methods are called by the JDK's patched sockets.
@@ -22,7 +23,7 @@ public final class SocketWaits {
     /** The JDK's message for an operation on a socket that has been closed. */
     private static final String CLOSED = "Socket closed";
 
-    private static final ConcurrentHashMap<Thread, Closeable> AWAITED = new ConcurrentHashMap<>();
+    private static final ConcurrentHashMap<Thread, Wait> AWAITED = new ConcurrentHashMap<>();
 
     private SocketWaits() {}
 
@@ -46,7 +47,7 @@ public final class SocketWaits {
         if (listening || !isInTask()) {
             return;
         }
-        AWAITED.put(Thread.currentThread(), socket);
+        AWAITED.put(Thread.currentThread(), new Wait(socket));
         if (isInterrupted()) {
             socket.close();
             throw new SocketException(CLOSED);
@@ -65,12 +66,22 @@ public final class SocketWaits {
         return closed && isInterrupted() ? new SocketException(CLOSED_BY_INTERRUPT) : failure;
     }
 
-    /** The close holds up {@link #endWait}, so it cannot hit a socket that has gone back to its pool. */
-    static void closeAwaitedSocket(Thread thread) {
-        AWAITED.computeIfPresent(thread, (waiter, socket) -> {
+    /**
+     * The close holds up {@link #endWait}, so it cannot hit a socket that has gone back to its pool.
+     *
+     * @param mayEnd is given the nanoseconds that the wait has lasted. A later wait asks the library itself.
+     */
+    static void closeAwaitedSocket(Thread thread, LongPredicate mayEnd) {
+        Wait judged = AWAITED.get(thread);
+        if (judged == null || !mayEnd.test(System.nanoTime() - judged.began)) {
+            return;
+        }
+        AWAITED.computeIfPresent(thread, (waiter, current) -> {
             try {
-                socket.close();
-                return null;
+                if (current.equals(judged)) {
+                    current.socket.close();
+                }
+                return current;
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -79,5 +90,15 @@ public final class SocketWaits {
 
     private static boolean isInterrupted() {
         return Thread.currentThread().isInterrupted() && INTERRUPTED.anyHolds();
+    }
+
+    /** Not a record, since each wait must differ from the next. */
+    private static final class Wait {
+        final Closeable socket;
+        final long began = System.nanoTime();
+
+        Wait(Closeable socket) {
+            this.socket = socket;
+        }
     }
 }

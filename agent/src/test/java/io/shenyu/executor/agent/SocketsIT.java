@@ -305,6 +305,28 @@ class SocketsIT {
     }
 
     @Test
+    void soDoesOneThatIsEnteredJustAsTheInterruptIsSent() throws Exception {
+        var random = new Random(20270103);
+        for (int round = 0; round < 200; round++) {
+            try (var own = new Rig()) {
+                Connection database = PostgresStandIn.connect(own);
+                own.stall.arrived.thenRun(() -> own.stall.released.completeOnTimeout(null, 5, TimeUnit.MILLISECONDS));
+                long pause = random.nextInt(500_000);
+                var result = new FutureTask<>(() -> {
+                    TaskContext.current().cancel();
+                    for (long start = System.nanoTime(); System.nanoTime() - start < pause; ) {
+                        Thread.onSpinWait();
+                    }
+                    return update(database);
+                });
+                domain.submit(Executors.callable(result));
+
+                assertThat(result.get()).isEqualTo(Stall.NUMBER);
+            }
+        }
+    }
+
+    @Test
     void aListeningSocketStaysOpen() throws Exception {
         ServerSocket server = rig.closing(new ServerSocket(0, 1, Rig.LOOPBACK));
         server.setSoTimeout((int) A_WHILE.toMillis());

@@ -70,7 +70,9 @@ final class Explanations {
 
     private static String remedy(Task<?> task, Thread thread, Thread.State state, List<StackTraceElement> stack) {
         if (task.domain.drivers.isInside(stack)) {
-            return "It is in a JDBC driver: wrap the pool in GuardedDataSource.of(..) to stop the query.";
+            return JdbcDrivers.isGuarded(stack)
+                    ? "It is in a guarded JDBC call that has not ended yet, so look at the database and the network."
+                    : "It is in a JDBC driver: wrap the pool in GuardedDataSource.of(..) to stop the query.";
         }
         if (lacksAgent(task, thread, stack)) {
             return SOCKET_REMEDY;

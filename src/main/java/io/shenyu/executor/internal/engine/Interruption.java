@@ -76,8 +76,9 @@ final class Interruption {
         if (thread == null) {
             return;
         }
+        long readAfter = Math.max(lastTriedAt, task.stopTime());
         // A thread that interrupts itself is in our code, though the frames below may be a pool's.
-        if (mustWait(thread, !thread.equals(Thread.currentThread()))) {
+        if (mustWait(task.domain.stacks.of(thread, readAfter), !thread.equals(Thread.currentThread()))) {
             long delay = retryNanos;
             retryNanos = Math.min(2 * delay, LONGEST_RETRY_NANOS);
             lastTriedAt = task.domain.now();
@@ -90,7 +91,10 @@ final class Interruption {
                     sent = true;
                     ownsFlag |= !thread.isInterrupted();
                     thread.interrupt();
-                    SocketAgent.closeAwaitedSocket(thread);
+                    // A wait that began since the stack was read may be a driver's.
+                    SocketAgent.closeAwaitedSocket(
+                            thread,
+                            waited -> task.domain.now() - waited < readAfter || !mustWait(stackOf(thread), true));
                 }
             }
         } catch (Throwable e) {
@@ -132,18 +136,21 @@ final class Interruption {
                 return false;
             }
         }
-        return !mustWait(Thread.currentThread(), true);
+        return !mustWait(stackOf(Thread.currentThread()), true);
+    }
+
+    private static List<StackTraceElement> stackOf(Thread thread) {
+        return List.of(thread.getStackTrace());
     }
 
     /**
      * An interrupt can fail a class initialiser, which breaks the class for good. In a JDBC driver it can close an embedded
      * database's file, or the socket, so that the driver drops its connection while the server works on.
      */
-    private boolean mustWait(Thread thread, boolean mayBeInDriver) {
+    private boolean mustWait(List<StackTraceElement> stack, boolean mayBeInDriver) {
         DefaultDomain domain = task.domain;
-        List<StackTraceElement> stack = domain.stacks.of(thread, Math.max(lastTriedAt, task.stopTime()));
         if (mayBeInDriver && domain.drivers.isInside(stack)) {
-            if (!cancellation.hasEverHadHooks() && domain.drivers.isFirstAdvice()) {
+            if (!cancellation.hasEverHadHooks() && !JdbcDrivers.isGuarded(stack) && domain.drivers.isFirstAdvice()) {
                 domain.log.warnLater("Task " + task.name() + " in domain '" + domain.name()
                         + "' was cut off inside a JDBC driver, and keeps its slot and connection until the query ends."
                         + " Wrap the pool in GuardedDataSource.of(..) to stop the query too. This is logged once.");

@@ -39,6 +39,13 @@ final class JdbcDrivers {
         return !advised.getAndSet(true);
     }
 
+    /** By a part of the name, since the library may have been relocated. */
+    static boolean isGuarded(List<StackTraceElement> stack) {
+        return stack.stream()
+                .map(StackTraceElement::getClassName)
+                .anyMatch(name -> name.endsWith(".jdbc.internal.Lease") || name.contains(".jdbc.internal.Guarded"));
+    }
+
     /** Not {@code computeIfAbsent}, which would hold a lock while a class loads. */
     private Kind kindOf(String className) {
         Kind kind = kinds.get(className);
