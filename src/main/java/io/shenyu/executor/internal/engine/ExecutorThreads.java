@@ -2,6 +2,7 @@ package io.shenyu.executor.internal.engine;
 
 import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.VirtualThreadSource;
+import io.shenyu.executor.internal.Log;
 import io.shenyu.executor.internal.OwnedThread;
 import io.shenyu.executor.internal.ThreadCache;
 import io.shenyu.executor.internal.ThreadTimer;
@@ -67,7 +68,11 @@ sealed class ExecutorThreads permits ManualExecution {
     void start(boolean needsVirtualThreads) {
         if (needsVirtualThreads) {
             // The JVM's first one starts threads of the JDK's. If that fails in a passing shortage, it fails for good.
-            VirtualThreads.factory(PREFIX + "first#").newThread(() -> {}).start();
+            try {
+                VirtualThreads.factory(PREFIX + "first#").newThread(() -> {}).start();
+            } catch (LinkageError badSchedulerOption) { // the doctor must live to explain it
+                Log.warn("The JVM can start no virtual thread, so tasks in virtual mode will fail", badSchedulerOption);
+            }
         }
         caches.forEach(ThreadCache::reopen);
         startTimer();
