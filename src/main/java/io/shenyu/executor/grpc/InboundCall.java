@@ -62,9 +62,14 @@ final class InboundCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
             if (status.isEmpty() && failure instanceof RuntimeException handlers) {
                 throw handlers;
             }
-            if (!answered) {
-                super.close(status.orElseGet(() -> Status.fromThrowable(failure)), new Metadata());
-            }
+            fail(status.orElseGet(() -> Status.fromThrowable(failure)));
+        }
+    }
+
+    /** Under the monitor, like the handler's steps, since the handler may answer from another thread. */
+    private synchronized void fail(Status status) {
+        if (!answered) {
+            super.close(status, new Metadata());
         }
     }
 
@@ -82,14 +87,22 @@ final class InboundCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
     }
 
     @Override
-    public void sendMessage(R message) {
+    public synchronized void sendHeaders(Metadata headers) {
+        OngoingTask current = task;
+        if (current == null || !current.isCancelled()) {
+            super.sendHeaders(headers);
+        }
+    }
+
+    @Override
+    public synchronized void sendMessage(R message) {
         if (tryAnswer()) {
             super.sendMessage(message);
         }
     }
 
     @Override
-    public void close(Status status, Metadata trailers) {
+    public synchronized void close(Status status, Metadata trailers) {
         if (tryAnswer()) {
             answered = true;
             boolean unexplained = status.getCode() == Status.Code.UNKNOWN;

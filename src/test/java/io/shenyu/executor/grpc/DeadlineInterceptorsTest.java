@@ -113,6 +113,18 @@ class DeadlineInterceptorsTest {
     }
 
     @Test
+    void aLateAnswerFromAnotherThreadIsDroppedQuietly() throws Exception {
+        var handedOver = new CompletableFuture<StreamObserver<String>>();
+        handler = reply -> {
+            handedOver.complete(reply);
+            TaskContext.current().cancel();
+        };
+        assertThat(statusOf(call(CallOptions.DEFAULT)).getCode()).isEqualTo(Status.Code.CANCELLED);
+
+        assertThat(catchThrowable(() -> handedOver.get().onNext("late"))).isNull();
+    }
+
+    @Test
     void aCallFromATaskHasTheTimeThatIsLeftAndEndsWithTheTask() throws Exception {
         TaskHandle<String> task = worker.submit(
                 () -> callBackend("stall", within(HOUR)), TaskOptions.defaults().withTimeout(Duration.ofMinutes(1)));
