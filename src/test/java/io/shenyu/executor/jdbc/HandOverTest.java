@@ -126,6 +126,29 @@ class HandOverTest extends OnEachServer {
     }
 
     @Test
+    void norOneInWhichTheTaskCalledAFunctionThatMayWrite() throws Exception {
+        Connection connection = closeLater(guardedPool(1).getConnection());
+        connection.setAutoCommit(false);
+        execute(connection, "INSERT INTO entry VALUES (1)");
+        cancelledWithin(getCancelled -> {
+            query(connection, "SELECT count(*) FROM entry");
+            getCancelled.run();
+            return null;
+        });
+        connection.commit();
+
+        execute(connection, "INSERT INTO entry VALUES (2)");
+        cancelledWithin(getCancelled -> {
+            query(connection, "SELECT abs(1)");
+            getCancelled.run();
+            return null;
+        });
+
+        assertThatThrownBy(connection::commit).hasMessageContaining("rolled back instead");
+        assertThat(entries()).containsExactly(1L);
+    }
+
+    @Test
     void nobodyCommitsAfterAnotherTasksFetchWasCutOff() throws Exception {
         Connection connection = closeLater(guardedPool(1).getConnection());
         connection.setAutoCommit(false);

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The methods of a connection that concern its transaction or its session. A cancelled task may call all the others. */
 abstract class ConnectionGuard extends Guard<Connection> implements Connection, Lease.Holder {
+    /** The level is set before a transaction, so a task that sets it again when it is cut off is putting it back. */
+    private static final SqlEffect ISOLATION = new SqlEffect(SqlEffect.Kind.RESET, true, false, "isolation");
 
     ConnectionGuard(Lease lease, Connection target) {
         super(lease, target);
@@ -61,17 +63,17 @@ abstract class ConnectionGuard extends Guard<Connection> implements Connection, 
 
     @Override
     public void setTransactionIsolation(int level) throws SQLException {
-        changeSetting("isolation", () -> target.setTransactionIsolation(level));
+        changeSetting(ISOLATION, () -> target.setTransactionIsolation(level));
     }
 
     @Override
     public void setCatalog(String catalog) throws SQLException {
-        changeSetting("catalog", () -> target.setCatalog(catalog));
+        changeSetting(SqlEffect.setting("catalog"), () -> target.setCatalog(catalog));
     }
 
     @Override
     public void setSchema(String schema) throws SQLException {
-        changeSetting("schema", () -> target.setSchema(schema));
+        changeSetting(SqlEffect.setting("schema"), () -> target.setSchema(schema));
     }
 
     @Override
@@ -91,7 +93,7 @@ abstract class ConnectionGuard extends Guard<Connection> implements Connection, 
     }
 
     /** Drivers send these as SQL, so they are a {@code SET} in all but name. */
-    private void changeSetting(String name, DriverCall.Action setter) throws SQLException {
-        lease.transaction.execute(new Activity(Kind.CLEAN_UP, null, SqlEffect.setting(name)), DriverCall.of(setter));
+    private void changeSetting(SqlEffect effect, DriverCall.Action setter) throws SQLException {
+        lease.transaction.execute(new Activity(Kind.CLEAN_UP, null, effect), DriverCall.of(setter));
     }
 }

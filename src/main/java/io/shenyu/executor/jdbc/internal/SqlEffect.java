@@ -9,20 +9,25 @@ package io.shenyu.executor.jdbc.internal;
  */
 record SqlEffect(Kind kind, boolean changesSession, boolean untracked, String name) {
     static final SqlEffect READ = new SqlEffect(Kind.READ, false, false);
+    static final SqlEffect FUNCTION = new SqlEffect(Kind.FUNCTION, false, false);
     static final SqlEffect WRITE = new SqlEffect(Kind.WRITE, false, false);
     static final SqlEffect SETTING = new SqlEffect(Kind.SETTING, true, false);
     static final SqlEffect UNKNOWN = new SqlEffect(Kind.UNKNOWN, true, false);
 
-    /** From {@code SETTING} on, a script has the last kind that any of its statements has. */
+    /** From {@code RESET} on, a script has the last kind that any of its statements has. */
     enum Kind {
         COMMIT,
         ROLLBACK,
         SAVEPOINT,
         RELEASE,
         ROLLBACK_TO,
-        /** {@code SET}, {@code RESET} and their like. */
+        /** Puts a setting back. */
+        RESET,
+        /** Any other {@code SET}, and its like. */
         SETTING,
         READ,
+        /** A query that calls a function, which may write. */
+        FUNCTION,
         BEGIN,
         /** Changes rows, inside the transaction. */
         WRITE,
@@ -46,14 +51,18 @@ record SqlEffect(Kind kind, boolean changesSession, boolean untracked, String na
 
     /** Returns whether a cancelled task may still run this. */
     boolean isCleanUp() {
-        return kind == Kind.SETTING || kind == Kind.RELEASE;
+        return isSetting() || kind == Kind.RELEASE;
+    }
+
+    boolean isSetting() {
+        return kind == Kind.RESET || kind == Kind.SETTING;
     }
 
     /** Returns the effect of a script or a batch that holds both. */
     SqlEffect and(SqlEffect other) {
         Kind first = kind.compareTo(other.kind) < 0 ? kind : other.kind;
         Kind last = kind.compareTo(other.kind) < 0 ? other.kind : kind;
-        if (first.compareTo(Kind.SETTING) < 0) {
+        if (first.compareTo(Kind.RESET) < 0) {
             return new SqlEffect(Kind.UNKNOWN, true, true);
         }
         return new SqlEffect(

@@ -22,6 +22,15 @@ final class SqlScanner {
     private static final Set<String> SERVER_WIDE = Set.of(
             "GLOBAL", "PERSIST", "PERSIST_ONLY", "PASSWORD", "DEFAULT", "STATEMENT", "MASTER", "SLAVE", "REPLICA");
 
+    private static final Set<String> RESET_VALUES = Set.of("DEFAULT", "NONE", "NULL");
+
+    /** Before a parenthesis, these call no function of the user's. */
+    private static final Set<String> BUILT_IN =
+            Set.of(("ALL AND ANY AS BETWEEN BY DISTINCT ELSE EXCEPT EXISTS FILTER FROM HAVING IN"
+                            + " INTERSECT JOIN LATERAL LIKE NOT ON OR OVER SELECT THEN UNION USING VALUES WHEN WHERE"
+                            + " AVG CAST COALESCE COUNT LOWER MAX MIN NOW SUM UPPER")
+                    .split(" "));
+
     /** After these a keyword is the name of a column, or a part of a clause such as FOR UPDATE. */
     private static final Set<String> BEFORE_NAME = Set.of(".", ",", "@", "SELECT", "SHOW", "FOR", "KEY", "BY");
 
@@ -92,9 +101,10 @@ final class SqlScanner {
             case "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "UPSERT", "NOTIFY" -> SqlEffect.WRITE;
             case "SET", "RESET" -> {
                 boolean local = second.equals("LOCAL") || second.equals("TRANSACTION") || second.equals("CONSTRAINTS");
+                boolean resets = tokens.get(0).equals("RESET") || RESET_VALUES.contains(last);
                 yield SERVER_WIDE.contains(second) || SERVER_WIDE.contains(second.equals("@") ? at(tokens, 3) : "")
                         ? SqlEffect.UNKNOWN
-                        : new SqlEffect(Kind.SETTING, !local, false, nameOfSetting(tokens));
+                        : new SqlEffect(resets ? Kind.RESET : Kind.SETTING, !local, false, nameOfSetting(tokens));
             }
             case "USE" -> SqlEffect.setting("USE");
             case "DISCARD", "UNLISTEN", "DEALLOCATE", "CLOSE", "UNLOCK", "REVERT" -> SqlEffect.SETTING;
@@ -124,7 +134,11 @@ final class SqlScanner {
             return SqlEffect.UNKNOWN;
         }
         boolean locks = (name.contains("_LOCK") || name.contains("_UNLOCK")) && !name.contains("_XACT_");
-        return locks || name.equals("SET_CONFIG") ? new SqlEffect(Kind.READ, true, false, locks ? "LOCK" : name) : null;
+        if (locks || name.equals("SET_CONFIG")) {
+            return new SqlEffect(Kind.READ, true, false, locks ? "LOCK" : name);
+        }
+        boolean isName = name.length() > 1 || Character.isLetter(name.charAt(0));
+        return isName && !BUILT_IN.contains(name) ? SqlEffect.FUNCTION : null;
     }
 
     private static String nameOfSetting(List<String> tokens) {
@@ -144,6 +158,11 @@ final class SqlScanner {
         String word = tokens.get(index);
         if (word.equals("AUTOCOMMIT") || word.equals("IMPLICIT_TRANSACTIONS")) {
             return tokens.get(0).equals("SET") ? UNTRACKED : null;
+        }
+        if (word.equals("@") && !tokens.get(0).equals("SET")) { // MySQL assigns variables in queries
+            boolean assigns = tokens.get(index - 1).equals("INTO")
+                    || at(tokens, index + 2).equals(":");
+            return assigns ? SqlEffect.SETTING : null;
         }
         SqlEffect effect = switch (word) {
             case "INSERT", "UPDATE", "DELETE", "MERGE", "INTO" -> SqlEffect.WRITE;
@@ -203,10 +222,10 @@ final class SqlScanner {
 
     private boolean skipDollarQuoted(int start) {
         int end = position;
-        while (end < sql.length() && (Character.isLetter(sql.charAt(end)) || sql.charAt(end) == '_')) {
+        while (end < sql.length() && (Character.isLetterOrDigit(sql.charAt(end)) || sql.charAt(end) == '_')) {
             end++;
         }
-        if (!sql.startsWith("$", end)) {
+        if (!sql.startsWith("$", end) || Character.isDigit(peek())) {
             return false;
         }
         String tag = sql.substring(start, end + 1);

@@ -165,7 +165,7 @@ final class Transaction {
         untracked |= begunBySql ? commits || sql.kind() == Kind.BEGIN : !open && sql.kind() == Kind.SAVEPOINT;
         boolean stores = commits || (sql.writes() && (!open || untracked));
         if ((stores && !mayStore(task)) || (sql.writes() && participants.hasFailure())) {
-            if (sql.kind() != Kind.SETTING) {
+            if (!sql.isSetting()) {
                 throw task != null && task.isCancelled()
                         ? lease.refuse(task, activity)
                         : Refusals.ofAbortedTransaction("it can only be rolled back");
@@ -179,10 +179,13 @@ final class Transaction {
             changedSession |= sql.changesSession();
             if (sql.writes()) {
                 noteWrite(task);
+            } else if (sql.kind() == Kind.FUNCTION && task != null) {
+                participants.add(task);
             }
         }
         if (sql.changesSession()) {
-            lease.noteSetting(sql.name(), stopping);
+            // A late SET may be the clean-up, or just the task's next step.
+            lease.noteSetting(sql.name(), stopping && sql.kind() != Kind.SETTING);
         }
         try {
             T result = lease.calls.make(activity, call);
@@ -204,7 +207,7 @@ final class Transaction {
             case UNKNOWN -> true;
             case RELEASE -> untracked;
             case DEFINITION -> open && definitionsCommit();
-            case SETTING, BEGIN -> written && definitionsCommit();
+            case RESET, SETTING, BEGIN -> written && definitionsCommit();
             default -> false;
         };
     }

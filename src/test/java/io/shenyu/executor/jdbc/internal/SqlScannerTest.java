@@ -30,17 +30,23 @@ class SqlScannerTest {
             ROLLBACK_TO | -  | ROLLBACK WORK TO SAVEPOINT a
             SAVEPOINT   | -  | SAVEPOINT a
             RELEASE     | -  | RELEASE SAVEPOINT a
-            SETTING     | S  | RESET ALL
-            SETTING     | S  | SET search_path TO DEFAULT; SET ROLE NONE
+            RESET       | S  | RESET ALL
+            RESET       | S  | SET search_path TO DEFAULT; SET ROLE NONE
+            SETTING     | S  | SET search_path TO public
             SETTING     | S  | ALTER SESSION SET CURRENT_SCHEMA = a
             SETTING     | S  | UNLOCK TABLES
             READ        | -  | ~~
             READ        | -  | SELECT '; commit', "insert", `delete`, $a$; drop$a$ -- ; update
             READ        | -  | (SELECT commit, t.update FROM change t) FOR UPDATE
-            READ        | -  | SELECT insert(a, 1, 2, 'it''s') FROM t WHERE a LIKE ? ESCAPE '\\' FOR NO KEY UPDATE
+            FUNCTION    | -  | SELECT insert(a, 1, 2, 'it''s') FROM t WHERE a LIKE ? ESCAPE '\\' FOR NO KEY UPDATE
             READ        | -  | SELECT data #> '{a}', E'\\'; commit' FROM t
             READ        | -  | SHOW CREATE TABLE t
-            READ        | -  | SELECT pg_advisory_xact_lock(1)
+            READ        | -  | SELECT count(*) FROM t WHERE a IN (1, (2)) AND (b = 1), $a1$; drop$a1$
+            READ        | S  | SELECT @tenant := id FROM t
+            WRITE       | S  | SELECT id INTO @tenant FROM t
+            FUNCTION    | -  | SELECT * FROM "archive"(1)
+            FUNCTION    | S  | SET @id = archive(1)
+            FUNCTION    | -  | SELECT pg_advisory_xact_lock(1)
             READ        | S  | SELECT pg_advisory_lock(1)
             READ        | S  | SELECT set_config('a', 'b', false)
             WRITE       | -  | INSERT INTO t VALUES ('; commit') ON DUPLICATE KEY UPDATE a = 1
