@@ -2,6 +2,7 @@ package example.shop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.shenyu.executor.TaskTimeoutException;
@@ -14,6 +15,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.hibernate.Hibernate;
 import org.hibernate.Session;
+import org.hibernate.engine.spi.SessionImplementor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -121,6 +123,36 @@ class OpenInViewTest extends RunningShop {
 
         assertThatThrownBy(() -> tasks.takeOne(product)).hasMessageContaining("can no longer write");
         assertThat(stock()).isEqualTo(100);
+    }
+
+    @Test
+    void norOneThatTheMethodHadFlushed() {
+        Product product = entities.find(Product.class, 1L);
+        product.takeOne();
+        assertThatThrownBy(() -> tasks.hurriedInTransaction(() -> {
+                    entities.createQuery("from Product", Product.class).getResultList();
+                    return release.get();
+                }))
+                .isInstanceOf(TaskTimeoutException.class);
+
+        assertThatThrownBy(() -> tasks.takeOne(product)).hasMessageContaining("can no longer write");
+    }
+
+    @Test
+    void theRequestGetsAnotherConnectionForOneThatATaskLeftInDoubt() {
+        assertTimesOut(() -> {
+            entities.find(Product.class, 1L);
+            catchThrowable(release::get);
+            return entities.find(Product.class, 2L);
+        });
+        assertThat(entities.unwrap(SessionImplementor.class)
+                        .getJdbcCoordinator()
+                        .getLogicalConnection()
+                        .isPhysicallyConnected())
+                .isFalse();
+
+        tasks.takeOne(entities.find(Product.class, 1L));
+        assertThat(stock()).isEqualTo(99);
     }
 
     @Test

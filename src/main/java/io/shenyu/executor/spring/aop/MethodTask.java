@@ -99,10 +99,7 @@ final class MethodTask {
 
     /** Runs inside the method's transaction, as the method ends. */
     void beforeItsTransactionEnds() {
-        Binding bound = binding();
-        if (bound.transaction.rollBackIfAborted() && bound.callers != null && !bound.transaction.independent()) {
-            bound.callers.noteUnsavedChanges(annotated.name());
-        }
+        binding().transaction.rollBackIfAborted();
     }
 
     @SuppressWarnings("NullAway") // the domain fails a task that returns no stage

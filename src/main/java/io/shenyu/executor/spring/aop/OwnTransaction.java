@@ -39,19 +39,21 @@ record OwnTransaction(
     /**
      * Runs inside the transaction as the method ends. Spring would commit if the method has swallowed its interrupt or
      * thrown a checked exception, and only a guarded data source would refuse that.
-     *
-     * @return whether a transaction that the method began is about to roll back for that reason
      */
-    boolean rollBackIfAborted() {
+    void rollBackIfAborted() {
         if (declared && TaskContext.find().orElse(null) instanceof OngoingTask task && task.isStopping()) {
+            Current.markForRollback();
+        }
+    }
+
+    /** Apart, since the JVM loads the class that a method catches, and the application need not have spring-tx. */
+    private static final class Current {
+        static void markForRollback() {
             try {
-                var status = TransactionAspectSupport.currentTransactionStatus();
-                status.setRollbackOnly();
-                return status.isNewTransaction();
+                TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
             } catch (NoTransactionException reactive) {
                 // That kind rolls back when its Mono is disposed of.
             }
         }
-        return false;
     }
 }

@@ -80,6 +80,13 @@ record BoundSession(EntityManagerHolder holder, EntityManager entities) {
         }
     }
 
+    /** Follows the session from the first transaction that begins with entities from before it. */
+    void onRollbackOfFlushedChanges(Runnable action) {
+        if (HIBERNATE && entities.getDelegate() instanceof Session session) {
+            FlushedChanges.watch(session, action);
+        }
+    }
+
     void checkManagesNoneOf(@Nullable Object[] arguments, String moved) {
         if (Arrays.stream(arguments).flatMap(BoundSession::withElements).anyMatch(this::manages)) {
             throw new IllegalStateException(moved + " refuses an entity of its caller's JPA session. The method"

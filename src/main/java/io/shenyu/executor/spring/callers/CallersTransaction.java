@@ -3,10 +3,12 @@ package io.shenyu.executor.spring.callers;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.getResourceMap;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
 
+import io.shenyu.executor.TaskContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -97,15 +99,22 @@ public final class CallersTransaction implements BeanPostProcessor, TransactionE
         beans.getBeanProvider(PlatformTransactionManager.class).forEach(CallersTransaction::failAsParticipant);
     }
 
-    /** Precedes the rollback of a call's own transaction, with which Spring clears an open-in-view session. */
-    public void noteUnsavedChanges(String call) {
-        if (JPA) {
+    /** Spring clears an open-in-view session with the rollback, before the call that began the transaction has ended. */
+    @Override
+    public void beforeRollback(TransactionExecution transaction) {
+        if (JPA && transaction.isNewTransaction()) {
             for (BoundSession session : BoundSession.all()) {
-                if (session.holder().isSynchronizedWithTransaction() && session.mayHaveUnsavedChanges()) {
-                    cleared.put(session.holder(), call);
+                if (session.holder().isSynchronizedWithTransaction()) {
+                    noteLoss(session, session::mayHaveUnsavedChanges);
                 }
             }
         }
+    }
+
+    private void noteLoss(BoundSession session, BooleanSupplier hadChanges) {
+        TaskContext.find()
+                .filter(task -> task.isCancelled() && hadChanges.getAsBoolean())
+                .ifPresent(task -> cleared.put(session.holder(), "a call in the domain '" + task.domain() + "'"));
     }
 
     /** The only way to reach a transaction that binds nothing to the thread, as JTA's does not. */
@@ -143,6 +152,15 @@ public final class CallersTransaction implements BeanPostProcessor, TransactionE
                 throw new CannotCreateTransactionException("This request's JPA session (spring.jpa.open-in-view) had"
                         + " unsaved changes when " + call + " timed out or was cancelled. They were discarded, and its"
                         + " entities are detached, so the request can no longer write.");
+            }
+        }
+    }
+
+    @Override
+    public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
+        if (JPA && !transaction.isReadOnly() && TaskContext.find().isPresent()) {
+            for (BoundSession session : BoundSession.all()) {
+                session.onRollbackOfFlushedChanges(() -> noteLoss(session, () -> true));
             }
         }
     }

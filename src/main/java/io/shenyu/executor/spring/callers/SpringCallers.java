@@ -38,8 +38,11 @@ record SpringCallers(
 
     @Override
     public void afterAbort(Callable<?> code, String name) {
-        if (transaction != null && !(code instanceof CallersTransaction.HandledByCaller)) {
-            transaction.discardWorkOf(name);
+        if (transaction != null) {
+            if (!(code instanceof CallersTransaction.HandledByCaller)) {
+                transaction.discardWorkOf(name);
+            }
+            transaction.releaseIdleConnections(); // the guard may be about to close one that the call has left in doubt
         }
     }
 }
