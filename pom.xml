@@ -203,6 +203,8 @@
     <dependency>
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
+      <!-- Newer than Boot 3.3's, so that the request filter can override its further ways to redirect. -->
+      <version>6.1.0</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -1,13 +1,19 @@
 package io.shenyu.executor.spring.requests;
 
+import io.shenyu.executor.Registration;
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.io.EOFException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
-/** Lifts the deadline when asynchronous work begins, which has a timeout of its own. */
+/** Ends the body at the deadline, and lifts that when asynchronous work begins, which has a timeout of its own. */
 class TimedRequest extends HttpServletRequestWrapper {
     final RequestTask task;
 
@@ -34,9 +40,70 @@ class TimedRequest extends HttpServletRequestWrapper {
         return super.startAsync(request, response);
     }
 
+    @Override
+    public ServletInputStream getInputStream() throws IOException {
+        return new Body(super.getInputStream());
+    }
+
+    /** Returns what to close after one read of the body. Tomcat's reads ignore an interrupt. */
+    @Nullable
+    Registration beginRead() throws EOFException {
+        if (task.isCutOff()) {
+            throw new EOFException("The request has timed out, and the rest of its body is not read");
+        }
+        return null;
+    }
+
     private void lift() {
         if (!task.tryLift()) {
             throw new IllegalStateException("The request has timed out, and can start no asynchronous work");
+        }
+    }
+
+    private final class Body extends ServletInputStream {
+        private final ServletInputStream in;
+
+        Body(ServletInputStream in) {
+            this.in = in;
+        }
+
+        @Override
+        public int read() throws IOException {
+            try (Registration read = beginRead()) {
+                return in.read();
+            }
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            try (Registration read = beginRead()) {
+                return in.read(bytes, offset, length);
+            }
+        }
+
+        @Override
+        public int available() throws IOException {
+            return in.available();
+        }
+
+        @Override
+        public void close() throws IOException {
+            in.close();
+        }
+
+        @Override
+        public boolean isFinished() {
+            return in.isFinished();
+        }
+
+        @Override
+        public boolean isReady() {
+            return in.isReady();
+        }
+
+        @Override
+        public void setReadListener(ReadListener listener) {
+            in.setReadListener(listener);
         }
     }
 }

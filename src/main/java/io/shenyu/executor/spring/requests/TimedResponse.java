@@ -33,6 +33,30 @@ final class TimedResponse extends HttpServletResponseWrapper {
     }
 
     @Override
+    public void sendRedirect(String location, int status) throws IOException {
+        task.send(() -> super.sendRedirect(location, status));
+    }
+
+    @Override
+    public void sendRedirect(String location, boolean clearBuffer) throws IOException {
+        task.send(() -> super.sendRedirect(location, clearBuffer));
+    }
+
+    @Override
+    public void sendRedirect(String location, int status, boolean clearBuffer) throws IOException {
+        task.send(() -> super.sendRedirect(location, status, clearBuffer));
+    }
+
+    /** A forward begins with this, and Tomcat 11 ends one by finishing the response past its wrappers. */
+    @Override
+    public void resetBuffer() {
+        if (task.isCutOff()) {
+            throw new IllegalStateException("The request has timed out, and its response is discarded");
+        }
+        super.resetBuffer();
+    }
+
+    @Override
     public void flushBuffer() throws IOException {
         task.send(super::flushBuffer);
     }

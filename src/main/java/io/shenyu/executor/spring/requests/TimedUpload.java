@@ -1,11 +1,10 @@
 package io.shenyu.executor.spring.requests;
 
 import io.shenyu.executor.Registration;
-import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletException;
-import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.Part;
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Enumeration;
@@ -58,48 +57,10 @@ final class TimedUpload extends TimedRequest {
 
     /** For an application that parses the body itself. */
     @Override
-    public ServletInputStream getInputStream() throws IOException {
-        ServletInputStream in = super.getInputStream();
-        return new ServletInputStream() {
-            @Override
-            public int read() throws IOException {
-                try (Registration pause = task.pause()) {
-                    return in.read();
-                }
-            }
-
-            @Override
-            public int read(byte[] bytes, int offset, int length) throws IOException {
-                try (Registration pause = task.pause()) {
-                    return in.read(bytes, offset, length);
-                }
-            }
-
-            @Override
-            public int available() throws IOException {
-                return in.available();
-            }
-
-            @Override
-            public void close() throws IOException {
-                in.close();
-            }
-
-            @Override
-            public boolean isFinished() {
-                return in.isFinished();
-            }
-
-            @Override
-            public boolean isReady() {
-                return in.isReady();
-            }
-
-            @Override
-            public void setReadListener(ReadListener listener) {
-                in.setReadListener(listener);
-            }
-        };
+    @Nullable
+    Registration beginRead() throws EOFException {
+        super.beginRead();
+        return task.pause();
     }
 
     private <T extends @Nullable Object> T untimed(Supplier<T> read) {

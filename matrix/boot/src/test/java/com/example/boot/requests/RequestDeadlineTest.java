@@ -129,7 +129,7 @@ class RequestDeadlineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"return", "insert", "flush", "redirect", "error", "async", "endless"})
+    @ValueSource(strings = {"return", "insert", "flush", "redirect", "forward", "error", "async", "endless"})
     void nothingThatTheApplicationDoesAfterTheDeadlineCounts(String then) throws Exception {
         assertIsOurs(get(with, "/stubborn?then=" + then, HEADER, SOON).get());
         assertThat(get(with, "/orders").get().body()).isEqualTo("0");

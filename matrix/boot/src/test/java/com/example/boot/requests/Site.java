@@ -147,6 +147,9 @@ class Site {
                 case "insert" -> jdbc.update("INSERT INTO orders VALUES (1)");
                 case "flush" -> response.flushBuffer();
                 case "redirect" -> response.sendRedirect("json");
+                case "forward" -> {
+                    return new ModelAndView("forward:/json");
+                }
                 case "error" -> response.sendError(403);
                 case "async" -> {
                     return (Callable<String>) () -> "late";
