@@ -55,7 +55,9 @@ class MemoryIT extends Contract {
         resultOf(tasks.get(MILLION - 1));
         assertThat(domain.stats()).returns(100_002L, DomainStats::succeeded).returns(899_999L, DomainStats::cancelled);
         tasks.clear();
-        assertThat(Jvm.liveHeapBytes() - empty).as("bytes left").isLessThan(4L * MILLION);
+        // The timer's next sweep lets go of the queue's empty parts.
+        eventually(
+                () -> assertThat(Jvm.liveHeapBytes() - empty).as("bytes left").isLessThan(4L * MILLION));
     }
 
     @Test

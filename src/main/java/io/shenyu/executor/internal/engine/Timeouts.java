@@ -1,5 +1,7 @@
 package io.shenyu.executor.internal.engine;
 
+import static java.time.temporal.ChronoUnit.MILLIS;
+
 import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.TaskTimeoutException;
@@ -56,7 +58,11 @@ final class Timeouts {
 
         @Override
         public String get() {
-            return "Task " + task + " in domain '" + domain + "' timed out after " + Durations.format(timeout)
+            // An inherited timeout is whatever was left, to the nanosecond.
+            Duration shown = timeout.compareTo(Duration.ofMillis(10)) < 0
+                    ? timeout
+                    : timeout.plusNanos(500_000).truncatedTo(MILLIS);
+            return "Task " + task + " in domain '" + domain + "' timed out after " + Durations.format(shown)
                     + (started ? " while running" : " before it started") + ": it queued for " + queueWait.toMillis()
                     + " ms"
                     + (started ? " and ran for " + Duration.ofNanos(ranNanos).toMillis() + " ms" : "")
