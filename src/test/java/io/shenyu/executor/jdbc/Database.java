@@ -43,7 +43,7 @@ enum Database {
         return switch (this) {
             case POSTGRES -> tenant == 0 ? "RESET app.tenant" : "SET app.tenant = " + tenant;
             case SQLITE -> "PRAGMA analysis_limit = " + tenant;
-            default -> "SET @tenant = " + tenant;
+            default -> "SET @tenant = " + (tenant == 0 ? "NULL" : tenant);
         };
     }
 

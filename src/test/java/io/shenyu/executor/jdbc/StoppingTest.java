@@ -169,6 +169,23 @@ class StoppingTest extends OnEachServer {
     }
 
     @Test
+    void aLateSettingThatPutsNothingBackReachesNoOtherBorrower() throws Exception {
+        DataSource source = guardedPool(1);
+        Database database = Database.valueOf(product.name());
+
+        Started<Void> task = cancelledWithin(getCancelled -> {
+            try (Connection connection = source.getConnection()) {
+                execute(connection, database.setTenant(5));
+                getCancelled.run();
+                return execute(connection, database.setTenant(6));
+            }
+        });
+
+        assertThat(task.ownFailure()).isNull();
+        assertThat(query(source, database.tenant())).containsExactly(0L);
+    }
+
+    @Test
     void aCancelThatOvertakesItsStatementIsRepeated() throws Exception {
         FreezingProxy network = closeLater(new FreezingProxy(server.port));
         DataSource source = GuardedDataSource.of(pool(1, server.urlThrough(network.port())));
