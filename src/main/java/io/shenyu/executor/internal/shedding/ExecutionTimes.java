@@ -16,9 +16,8 @@ final class ExecutionTimes {
     /** Samples fade only as fast as new ones come, so that about this many count. */
     private static final double FEWEST_SAMPLES = 256;
 
-    // Where no recent task has got to, this part of the tasks is supposed to finish in each step. This prior weighs as
-    // a
-    // fraction of one sample. It is what makes a domain try whether more time would help.
+    // Where no recent task has got to, this part of the tasks is supposed to finish in each step. This prior weighs
+    // as a fraction of one sample. It is what makes a domain try whether more time would help.
     private static final double PRIOR = 0.07;
     private static final double PRIOR_WEIGHT = 0.01;
 

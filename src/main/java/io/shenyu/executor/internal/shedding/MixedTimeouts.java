@@ -20,6 +20,8 @@ import java.util.Queue;
 final class MixedTimeouts {
     private static final int TASKS_IN_MIX = 128;
     private static final int FEWEST_SAMPLES = 32;
+
+    /** In fewer, a surplus is mostly chance. */
     private static final int FEWEST_SLOTS = 8;
 
     // Parts of the time in slots that FIFO puts to use. Shedding begins below the first, and ends above the second.
@@ -47,6 +49,9 @@ final class MixedTimeouts {
 
     /** Callers that come back after a rejection raise the rate, and would make FIFO look worse than it is. */
     private double rateBeforeShedding;
+
+    /** Not if many tasks are of kinds that often fail even when fresh. Shedding the others takes their slots too. */
+    private boolean predictable;
 
     private long plannedAt;
     private long lastGoodUse;
@@ -89,15 +94,14 @@ final class MixedTimeouts {
     private boolean isPoorBet(Kind kind, Sample task, Load load, long now) {
         long left = task.deadline() - now;
         boolean fifoFails = plannedAt - lastGoodUse > 2 * timeout; // for longer than a stall's backlog lasts
-        if (!fifoFails || !kind.worksWithin(task.timeout()) || now - kind.lastLoss > 2 * kind.timeout) {
+        if (!fifoFails || !predictable || !kind.worksWithin(task.timeout()) || now - kind.lastLoss > 2 * kind.timeout) {
             return false;
         }
         // The younger an overload is, the sooner it may end, and leave slots idle that shed tasks could have used.
         double age = (double) Math.max(1, Math.min(now - lastIdleSlot, arrivals.steadyFor(now)));
         double leastGoodput = LEAST_GOODPUT * (1 - 2 * timeout / age) * kind.goodput(task.timeout());
         boolean fresherTasksCome = arrivals.silence(now) < now - task.submittedAt();
-        // Keys take turns, which the forecast ignores. In a few slots a surplus is mostly chance.
-        boolean hasSurplus = kind.surplus > 0 && !load.hasKeys() && load.slotsInUse() >= FEWEST_SLOTS;
+        boolean hasSurplus = kind.surplus > 0 && !load.hasKeys(); // keys take turns, which the forecast ignores
         return kind.chance(left) < LEAST_CHANCE
                 || (hasSurplus && fresherTasksCome && kind.goodput(left) < leastGoodput);
     }
@@ -130,6 +134,10 @@ final class MixedTimeouts {
             kind.times.estimate();
             kind.surplus *= Math.exp(-elapsed / kind.timeout);
         }
+        long unreliable = mix.stream()
+                .filter(task -> !task.kind.worksWithin(task.timeout))
+                .count();
+        predictable = load.slotsInUse() >= FEWEST_SLOTS && unreliable <= mix.size() / 10;
         boolean shedding = now - lastShed < timeout;
         if (!shedding) {
             rateBeforeShedding = arrivals.rate(0);
@@ -142,6 +150,9 @@ final class MixedTimeouts {
         double tasks = elapsed * admitted(wait, load) / mix.size();
         for (Recent task : mix) {
             task.kind.surplus -= tasks * task.kind.chance(task.timeout - wait);
+        }
+        if (!shedding) { // then this is FIFO, and a deficit is only the forecast's error
+            kinds.values().forEach(kind -> kind.surplus = Math.max(0, kind.surplus));
         }
     }
 
