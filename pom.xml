@@ -885,6 +885,11 @@
                   <!-- New methods of interfaces. The changelog has their upgrade step. -->
                   <exclude>io.shenyu.executor.Domain#callInline(java.util.concurrent.Callable,io.shenyu.executor.TaskOptions)</exclude>
                   <exclude>io.shenyu.executor.TaskContext#cancel()</exclude>
+                  <!-- New attributes that have defaults, which japicmp takes for abstract methods. -->
+                  <exclude>io.shenyu.executor.spring.BlockingTask#timeout()</exclude>
+                  <exclude>io.shenyu.executor.spring.BlockingTask#isolated()</exclude>
+                  <!-- Not API: only Boot's binder constructs it. -->
+                  <exclude>io.shenyu.executor.spring.configuration.BlockingTaskProperties</exclude>
                   <!-- No API either, and it cannot be loaded without that package. -->
                   <exclude>io.shenyu.executor.spring.http.ExchangeCancelledException</exclude>
                 </excludes>

@@ -142,7 +142,7 @@ class OpenInViewTest extends RunningShop {
     void theRequestGetsAnotherConnectionForOneThatATaskLeftInDoubt() {
         assertTimesOut(() -> {
             entities.find(Product.class, 1L);
-            catchThrowable(release::get);
+            assertThat(catchThrowable(release::get)).isInstanceOf(InterruptedException.class);
             return entities.find(Product.class, 2L);
         });
         assertThat(entities.unwrap(SessionImplementor.class)
