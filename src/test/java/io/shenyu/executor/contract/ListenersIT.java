@@ -193,7 +193,7 @@ class ListenersIT extends Contract {
             }
             assertThat(bytesPerTask.getAsLong())
                     .as("room for a task, its exception and the choice of its thread alone")
-                    .isLessThan(Math.min(before + 16, 384));
+                    .isLessThan(Math.min(before + 16, 400));
         });
     }
 

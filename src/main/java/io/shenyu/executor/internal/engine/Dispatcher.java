@@ -100,7 +100,7 @@ final class Dispatcher implements Load {
     Reason admit(Task<?> task) {
         Limits budget = limits;
         if (budget.maxQueueWaitNanos() < task.timeout() && task.mayBeDropped()) {
-            task.maxQueueWait = budget.maxQueueWaitNanos();
+            task.waitLimits = budget;
         }
         if (task.keys.group().isUsers() && fairQueue == null) {
             FAIR_QUEUE.compareAndSet(this, null, new FairQueue(this, tasks, dispatchLater));

@@ -11,8 +11,9 @@ abstract class QueueEntry {
     /** Null unless it is in a {@link TaskQueue}. */
     TaskQueue.@Nullable Segment segment;
 
-    /** How long it may wait for a slot. */
-    long maxQueueWait = Durations.FOREVER;
+    /** The limits at its admission, if they bound its wait for a slot. Smaller than a copy of that bound. */
+    @Nullable
+    Limits waitLimits;
 
     /** Whether it has been found to fit the domain. Where there are keys, the {@link FairQueue} decides that. */
     boolean accepted;
@@ -41,4 +42,8 @@ abstract class QueueEntry {
 
     @Nullable
     Share share;
+
+    final long maxQueueWait() {
+        return waitLimits == null ? Durations.FOREVER : waitLimits.maxQueueWaitNanos();
+    }
 }

@@ -325,8 +325,8 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
 
     /** Aborts the task if it has waited too long or its deadline has passed, and returns whether it is aborted. */
     boolean expireIfDue(long now) {
-        if (now - submittedAt >= maxQueueWait && isWaiting()) {
-            refuse(Outcome.REJECTED, Timeouts.outwaited(domain.name(), maxQueueWait), Delivery.LATER);
+        if (now - submittedAt >= maxQueueWait() && isWaiting()) {
+            refuse(Outcome.REJECTED, Timeouts.outwaited(domain.name(), maxQueueWait()), Delivery.LATER);
         }
         return timeOutIfDue(now);
     }
@@ -740,7 +740,7 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
             return current == null || released || !seen.isAborted() ? Timer.NEVER : current.dueAt();
         }
         long deadline = timeout == Durations.FOREVER ? Timer.NEVER : deadline(seen);
-        return seen.phase() == Phase.WAITING && maxQueueWait < timeout ? submittedAt + maxQueueWait : deadline;
+        return seen.phase() == Phase.WAITING && maxQueueWait() < timeout ? submittedAt + maxQueueWait() : deadline;
     }
 
     void onDue(long now) {
