@@ -17,14 +17,12 @@ public final class Chain {
 
     private Chain() {}
 
-    public static void main(String[] arguments) {
-        boolean asPromised = false;
-        try {
-            asPromised = run(System.getenv("DATABASE_URL"), Integer.parseInt(arguments[0]));
-        } catch (Exception e) {
-            e.printStackTrace();
-        }
-        System.exit(asPromised ? 0 : 1);
+    public static void main(String[] arguments) throws Exception {
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            failure.printStackTrace();
+            System.exit(1); // the servers' threads would keep the JVM alive
+        });
+        System.exit(run(System.getenv("DATABASE_URL"), Integer.parseInt(arguments[0])) ? 0 : 1);
     }
 
     private static boolean run(String url, int requests) throws Exception {

@@ -23,7 +23,11 @@ class PromisesTest {
     private static final Limits LIMITS = new Limits(4, 4);
     private static final Duration TIMEOUT = Duration.ofMillis(100);
 
-    record Entry(Through through, String name) {}
+    record Entry(Through through, String name) {
+        boolean isInline() {
+            return through == Through.INLINE || (through == Through.ANNOTATION && Standing.of(name) == Standing.OURS);
+        }
+    }
 
     /** Leaves out the view, which has no deadline, and the peers whose limit is tuned to the overload workloads. */
     private static Stream<Entry> entries() {
@@ -34,11 +38,11 @@ class PromisesTest {
     }
 
     static Stream<Entry> peersAndOurs() {
-        return entries().filter(entry -> entry.through != Through.INLINE && Standing.of(entry.name) != Standing.LESSER);
+        return entries().filter(entry -> !entry.isInline() && Standing.of(entry.name) != Standing.LESSER);
     }
 
     static Stream<Entry> inline() {
-        return entries().filter(entry -> entry.through == Through.INLINE);
+        return entries().filter(Entry::isInline);
     }
 
     static Stream<Entry> lesser() {

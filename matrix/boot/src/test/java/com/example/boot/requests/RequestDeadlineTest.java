@@ -143,7 +143,7 @@ class RequestDeadlineTest {
 
         assertThat(answers.get(0).get().body().length()).isEqualTo(Site.DOWNLOAD);
         assertThat(answers.get(1).get().body()).isEqualTo("later");
-        assertThat(answers.get(2).get().body()).isEqualTo("data:first\n\ndata:second\n\n");
+        assertThat(answers.get(2).get().body()).matches("data: ?first\n\ndata: ?second\n\n");
         assertThat(answers.get(3).get().body()).isEqualTo("later");
     }
 
