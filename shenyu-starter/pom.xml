@@ -98,6 +98,7 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
+            <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>
             <manifestEntries>
               <Automatic-Module-Name>io.shenyu.executor.starter</Automatic-Module-Name>
             </manifestEntries>

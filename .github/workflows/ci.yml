@@ -94,3 +94,10 @@ jobs:
             agent/target/shenyu-executor-agent.jar
             agent/target/shenyu-executor-agent.pom
           if-no-files-found: error
+      - uses: actions/upload-artifact@v7
+        with:
+          name: starter
+          path: |
+            shenyu-starter/target/shenyu-executor-starter.jar
+            shenyu-starter/target/shenyu-executor-starter.pom
+          if-no-files-found: error

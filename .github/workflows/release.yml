@@ -30,9 +30,14 @@ jobs:
         with:
           name: agent
           path: agent/target
+      - uses: actions/download-artifact@v8
+        with:
+          name: starter
+          path: shenyu-starter/target
       - name: The tag names the JARs' version
         run: |
-          for jar in target/shenyu-executor.jar agent/target/shenyu-executor-agent.jar; do
+          for jar in target/shenyu-executor.jar agent/target/shenyu-executor-agent.jar \
+            shenyu-starter/target/shenyu-executor-starter.jar; do
             unzip -p "$jar" META-INF/MANIFEST.MF | tr -d '\r' |
               grep -Fx "Implementation-Version: ${GITHUB_REF_NAME#v}"
           done
@@ -49,3 +54,4 @@ jobs:
           --prerelease=${{ contains(github.ref_name, '-rc') }}
           target/shenyu-executor{.jar,-sources.jar,-javadoc.jar,.pom}
           agent/target/shenyu-executor-agent{.jar,.pom}
+          shenyu-starter/target/shenyu-executor-starter{.jar,.pom}
