@@ -147,6 +147,8 @@
           </argLine>
           <systemPropertyVariables>
             <shenyu.version>${shenyu.version}</shenyu.version>
+            <!-- Otherwise each of a suite's many providers takes two seconds or more to close. -->
+            <dubbo.service.shutdown.wait>10</dubbo.service.shutdown.wait>
           </systemPropertyVariables>
         </configuration>
       </plugin>
