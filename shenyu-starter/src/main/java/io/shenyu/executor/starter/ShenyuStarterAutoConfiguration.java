@@ -34,7 +34,7 @@ public final class ShenyuStarterAutoConfiguration {
 
     @Bean
     static RpcDefaults blockingPluginDefaults() {
-        return new RpcDefaults();
+        return new RpcDefaults(Runtime.getRuntime().maxMemory());
     }
 
     @Bean

@@ -29,7 +29,6 @@ class SilentRegistryIT {
             rig.routes.useRegistry(zooKeeper.address());
             Route http = rig.http("/http", Replies.after(Duration.ZERO));
             rig.assertServes(warm);
-            assertThat(rig.meter("active_limit", "dubbo")).isEqualTo(1024);
 
             var calls = rig.send(240, silent, "Ada");
             silence.setSoTimeout(30_000);
