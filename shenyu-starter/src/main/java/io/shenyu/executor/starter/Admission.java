@@ -2,6 +2,7 @@ package io.shenyu.executor.starter;
 
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskOptions;
+import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.reactor.BlockingTaskMono;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -14,6 +15,7 @@ import reactor.core.publisher.Mono;
 final class Admission {
     private final Domain domain;
     private final ChainThreads chainThreads;
+    private final DeadlineAlarm alarm = new DeadlineAlarm(System::nanoTime);
 
     Admission(Domain domain, ChainThreads chainThreads) {
         this.domain = domain;
@@ -33,7 +35,14 @@ final class Admission {
     Mono<Void> run(Handover handover, Callable<Mono<Void>> task, TaskOptions<Object> options) {
         return handover.after(
                 BlockingTaskMono.defer(domain, task, options.withRetainedBytes(bodyBytes(handover.exchange())))
-                        .onErrorMap(Refusal::ifOurs));
+                        .onErrorMap(failure -> answerTo(failure, options)));
+    }
+
+    private Throwable answerTo(Throwable failure, TaskOptions<Object> options) {
+        if (failure instanceof TaskTimeoutException) {
+            alarm.missedBy(options.name().orElseThrow());
+        }
+        return Refusal.ifOurs(failure);
     }
 
     /** ShenYu has read the body by now only for its RPC plugins. */

@@ -11,13 +11,17 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.BiFunction;
 import org.apache.shenyu.common.config.ShenyuConfig;
+import org.apache.shenyu.common.dto.AlarmContent;
 import org.apache.shenyu.plugin.api.ShenyuPlugin;
 import org.apache.shenyu.plugin.api.ShenyuPluginChain;
 import org.apache.shenyu.plugin.api.result.DefaultShenyuResult;
 import org.apache.shenyu.plugin.api.utils.SpringBeanUtils;
+import org.apache.shenyu.plugin.base.alert.AlarmService;
 import org.apache.shenyu.web.handler.ShenyuWebHandler;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ReactiveWebApplicationContextRunner;
@@ -33,6 +37,9 @@ import reactor.netty.http.server.HttpServer;
 final class SmallGateway implements AutoCloseable {
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    /** ShenYu keeps the first alarm service that it finds for as long as the JVM runs. */
+    static final BlockingQueue<AlarmContent> ALARMS = new LinkedBlockingQueue<>();
 
     private final ApplicationContext context;
     private final DisposableServer server;
@@ -59,6 +66,7 @@ final class SmallGateway implements AutoCloseable {
                 .withPropertyValues("shenyu.execution.blocking.plugins=" + names)
                 .withBean(ShenyuConfig.class, () -> config)
                 .withBean(DefaultShenyuResult.class)
+                .withBean(AlarmService.class, () -> ALARMS::add)
                 .withBean(
                         "webHandler",
                         ShenyuWebHandler.class,
