@@ -54,6 +54,9 @@ final class PluginMover implements BeanPostProcessor {
         List<String> present =
                 handler.getPlugins().stream().map(ShenyuPlugin::named).sorted().toList();
         plugins.listed().forEach(name -> check(name, present, plugins));
+        if (!plugins.listed().isEmpty() && Ancestry.logsWithLogback()) {
+            LogbackHook.postpone();
+        }
         chainThreads.follow(handler);
         // Not putExtPlugins, which fails if two plugins share a name, as those do that leave it empty.
         handler.getPlugins().replaceAll(plugin -> standInFor(plugin).orElse(plugin));
