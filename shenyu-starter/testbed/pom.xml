@@ -63,6 +63,11 @@
       <version>${shenyu.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.shenyu</groupId>
+      <artifactId>shenyu-spring-boot-starter-plugin-general-context</artifactId>
+      <version>${shenyu.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webflux</artifactId>
     </dependency>

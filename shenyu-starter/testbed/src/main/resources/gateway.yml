@@ -2,6 +2,7 @@ server.address: 127.0.0.1
 spring.main:
   allow-bean-definition-overriding: true
   banner-mode: "off"
+spring.codec.max-in-memory-size: 2MB # as in the distribution
 
 shenyu:
   local.enabled: true # the configuration API, which stands in for ShenYu Admin

@@ -5,12 +5,13 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
+import org.apache.shenyu.plugin.grpc.client.ShenyuGrpcClient;
 import org.apache.shenyu.plugin.grpc.proto.MessageWriter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.slf4j.Marker;
 
-/** Drops the stack trace that ShenYu logs for each gRPC call that we cancel. Other failures are logged as before. */
+/** Drops the errors that ShenYu logs for each gRPC call that we cancel. Other failures are logged as before. */
 final class AbandonedCallLogFilter extends TurboFilter {
     private AbandonedCallLogFilter() {}
 
@@ -30,8 +31,9 @@ final class AbandonedCallLogFilter extends TurboFilter {
             @Nullable String format,
             Object @Nullable [] arguments,
             @Nullable Throwable failure) {
-        return failure != null
-                        && logger.getName().equals(MessageWriter.class.getName())
+        String name = logger.getName();
+        return level.equals(Level.ERROR)
+                        && (name.equals(MessageWriter.class.getName()) || name.equals(ShenyuGrpcClient.class.getName()))
                         && GrpcTransport.inAbandonedCall()
                 ? FilterReply.DENY
                 : FilterReply.NEUTRAL;

@@ -35,14 +35,15 @@ record DubboRoute(CachedReference reference, SelectorData selector) {
         List<DubboUpstream> upstreams = usableUpstreams(selector);
         if (upstreams.isEmpty()) {
             String key = StringUtils.isBlank(namespace) ? service.getPath() : namespace + ":" + service.getPath();
-            return new DubboRoute(new CachedReference(key, () -> cache.initRefN(service, namespace)), selector);
+            return new DubboRoute(
+                    new CachedReference(key, service, () -> cache.initRefN(service, namespace)), selector);
         }
         DubboUpstream upstream = pick(upstreams);
         String id = selector.getId();
         RuleData rule = match.rule();
         String key = cache.generateUpstreamCacheKey(id, rule.getId(), service.getId(), namespace, upstream);
         return new DubboRoute(
-                new CachedReference(key, () -> cache.initRefN(id, rule, service, namespace, upstream)),
+                new CachedReference(key, service, () -> cache.initRefN(id, rule, service, namespace, upstream)),
                 upstreams.size() == 1 ? selector : withOnly(upstream, selector));
     }
 

@@ -3,29 +3,25 @@ package io.shenyu.executor.starter;
 import io.grpc.Context;
 import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskContext;
-import java.util.concurrent.Callable;
-import java.util.function.Function;
 import org.apache.shenyu.common.dto.MetaData;
-import org.apache.shenyu.common.dto.SelectorData;
 import org.apache.shenyu.plugin.grpc.exception.ShenyuGrpcException;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 
 /**
- * ShenYu's gRPC plugin, which waits for the whole call. An interrupt would only end that wait. Cancelling the call's
- * context ends it too, and stops the provider.
+ * ShenYu's gRPC plugin, which waits for the whole call. Cancelling the call's context stops the provider. The interrupt
+ * ends the wait, since gRPC's own word of the cancellation comes through a pool that may be full or closed.
  */
 final class GrpcTransport implements Transport {
     private static final long SHENYU_DEFAULT_TIMEOUT = 5_000;
     private static final Context.Key<TaskContext> TASK = Context.key("shenyu-executor task");
 
     GrpcTransport() {
-        if (Ancestry.includes(LoggerFactory.getILoggerFactory(), "ch.qos.logback.classic.LoggerContext")) {
+        if (Ancestry.logsWithLogback()) {
             AbandonedCallLogFilter.install();
         }
     }
 
-    /** Returns whether gRPC is calling back, on this thread, about a call whose task was cut off. */
+    /** Returns whether this thread makes, or is told of, a call whose task was cut off. */
     static boolean inAbandonedCall() {
         TaskContext task = TASK.get();
         return task != null && task.isCancelled();
@@ -39,25 +35,22 @@ final class GrpcTransport implements Transport {
     }
 
     @Override
-    public Callable<Mono<Void>> task(Match match, Function<SelectorData, Mono<Void>> plugin) {
-        return () -> {
-            TaskContext task = TaskContext.current();
-            task.disableInterrupt();
-            Context.CancellableContext call =
-                    Context.current().fork().withValue(TASK, task).withCancellation();
-            task.onCancel(call);
-            Context before = call.attach();
-            try {
-                return plugin.apply(match.selector());
-            } catch (ShenyuGrpcException e) {
-                if (task.isCancelled()) {
-                    throw new TaskCancelledException(task.domain(), false); // an echo, which the domain does not log
-                }
-                throw e;
-            } finally {
-                // Not call.detach: the plugin attaches contexts of its own, and leaves them there when the call fails.
-                Context.current().detach(before);
+    public Mono<Void> call(Match match, PluginCall plugin) {
+        TaskContext task = TaskContext.current();
+        Context.CancellableContext call =
+                Context.current().fork().withValue(TASK, task).withCancellation();
+        task.onCancel(call);
+        Context before = call.attach();
+        try {
+            return plugin.send(match.selector());
+        } catch (ShenyuGrpcException e) {
+            if (task.isCancelled()) {
+                throw new TaskCancelledException(task.domain(), false); // an echo, which the domain does not log
             }
-        };
+            throw e;
+        } finally {
+            // Not call.detach: the plugin attaches contexts of its own, and leaves them there when the call fails.
+            Context.current().detach(before);
+        }
     }
 }

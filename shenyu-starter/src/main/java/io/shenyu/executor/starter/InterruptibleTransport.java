@@ -1,10 +1,6 @@
 package io.shenyu.executor.starter;
 
-import java.util.concurrent.Callable;
-import java.util.function.Function;
 import org.apache.shenyu.common.dto.MetaData;
-import org.apache.shenyu.common.dto.SelectorData;
-import reactor.core.publisher.Mono;
 
 /** Any plugin that we know nothing about. It is stopped like any task: by its own hooks, and an interrupt. */
 record InterruptibleTransport(String pluginName) implements Transport {
@@ -19,10 +15,5 @@ record InterruptibleTransport(String pluginName) implements Transport {
                 service != null && callsIt
                         ? TimeoutField.in(service.getRpcExt()).orElse(0)
                         : 0);
-    }
-
-    @Override
-    public Callable<Mono<Void>> task(Match match, Function<SelectorData, Mono<Void>> plugin) {
-        return () -> plugin.apply(match.selector());
     }
 }

@@ -16,7 +16,7 @@ import reactor.core.publisher.Mono;
 
 /**
  * Stands in for a plugin that has selectors and rules. ShenYu's own matching runs in this class, on the event loop, so a
- * request that matches nothing takes no slot, and the selector is known in time to be the task's key.
+ * request that matches nothing takes no slot, and the selector and the rule are known in time to be the task's keys.
  */
 final class MovedSelectorPlugin extends AbstractShenyuPlugin {
     private static final Method DO_EXECUTE = protectedMethod(
@@ -48,14 +48,17 @@ final class MovedSelectorPlugin extends AbstractShenyuPlugin {
     protected Mono<Void> doExecute(
             ServerWebExchange exchange, ShenyuPluginChain chain, SelectorData selector, RuleData rule) {
         var match = new Match(exchange, selector, rule);
+        if (chain instanceof Handover running) {
+            return new Call(match, running).start(); // A task has matched its request again.
+        }
         TaskOptions<Object> options = TaskOptions.defaults()
-                .withName(named() + " selector " + selector.getName())
-                .withKey(selector.getId())
+                .withName(named() + " selector " + selector.getName()
+                        + (rule.getName() == null ? "" : " rule " + rule.getName()))
+                .withKey(selector.getId(), rule.getId())
                 .withTimeout(admission.timeoutOfAtLeast(transport.timeoutMillis(match)));
         Handover handover = admission.handover(exchange, chain);
-        var task = transport.task(
-                match, shown -> handover.ownPartOf(delegate(DO_EXECUTE, handover.exchange(), handover, shown, rule)));
-        return admission.run(handover, task, options);
+        var call = new Call(match, handover);
+        return admission.run(handover, transport.task(() -> handover.ownPartOf(call.start())), options);
     }
 
     @Override
@@ -102,6 +105,36 @@ final class MovedSelectorPlugin extends AbstractShenyuPlugin {
     @Override
     public String toString() {
         return plugin + " in " + admission;
+    }
+
+    /** A task may wait for its slot and for a reference, and its route may change during either wait. */
+    private final class Call implements Transport.PluginCall {
+        private final Match match;
+        private final Handover handover;
+        private final RouteVersion version;
+
+        Call(Match match, Handover handover) {
+            this.match = match;
+            this.handover = handover;
+            this.version = new RouteVersion(named(), match);
+        }
+
+        Mono<Void> start() {
+            return version.isCurrent() ? transport.call(match, this) : rematch();
+        }
+
+        @Override
+        public Mono<Void> send(SelectorData selector) {
+            return version.isCurrent()
+                    ? delegate(DO_EXECUTE, handover.exchange(), handover, selector, match.rule())
+                    : rematch();
+        }
+
+        @Override
+        public Mono<Void> rematch() {
+            version.updateMetaData();
+            return execute(handover.exchange(), handover);
+        }
     }
 
     @SuppressWarnings("unchecked") // each of these methods returns Mono<Void>

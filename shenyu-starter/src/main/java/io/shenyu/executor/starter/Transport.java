@@ -1,7 +1,6 @@
 package io.shenyu.executor.starter;
 
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import org.apache.shenyu.common.dto.SelectorData;
 import org.apache.shenyu.plugin.api.ShenyuPlugin;
 import reactor.core.publisher.Mono;
@@ -25,10 +24,22 @@ interface Transport {
     /** Returns how long stock ShenYu would let the call take, or 0 if the route does not say. */
     long timeoutMillis(Match match);
 
-    /**
-     * Makes the task, on the thread that the chain is on.
-     *
-     * @param plugin runs the plugin, showing it the given selector
-     */
-    Callable<Mono<Void>> task(Match match, Function<SelectorData, Mono<Void>> plugin);
+    /** Makes the task that runs this code, on the thread that the chain is on. */
+    default Callable<Mono<Void>> task(Callable<Mono<Void>> code) {
+        return code;
+    }
+
+    /** Calls the plugin, within the task. */
+    default Mono<Void> call(Match match, PluginCall plugin) {
+        return plugin.send(match.selector());
+    }
+
+    /** One request's call of its plugin. */
+    interface PluginCall {
+        /** Runs the plugin, showing it this selector, unless the route has changed: then it does as {@link #rematch}. */
+        Mono<Void> send(SelectorData selector);
+
+        /** Matches the request again, and calls the plugin with what it matches now. */
+        Mono<Void> rematch();
+    }
 }

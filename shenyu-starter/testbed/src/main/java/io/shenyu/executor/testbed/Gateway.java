@@ -130,11 +130,25 @@ public final class Gateway implements AutoCloseable {
     }
 
     void configure(String path, String json) {
-        HttpResponse<String> response =
-                post("/shenyu" + path, json, "localKey", localKey).join();
-        if (response.statusCode() != 200) {
-            throw new IllegalStateException(path + " answered " + response.body() + "; see " + log);
+        configure(path, post("/shenyu" + path, json, "localKey", localKey));
+    }
+
+    void configure(String pathAndQuery) {
+        var request = request(port, "/shenyu" + pathAndQuery).header("localKey", localKey);
+        configure(pathAndQuery, client.sendAsync(request.build(), BodyHandlers.ofString()));
+    }
+
+    private void configure(String path, CompletableFuture<HttpResponse<String>> call) {
+        if (call.join().statusCode() != 200) {
+            throw new IllegalStateException(path + " answered " + call.join().body() + "; see " + log);
         }
+    }
+
+    /** Stops the application, and leaves its JVM running. */
+    void stopApplication() throws IOException {
+        process.getOutputStream().write('\n');
+        process.getOutputStream().flush();
+        awaitLog(1, GatewayApplication.STOPPED::equals);
     }
 
     private CompletableFuture<HttpResponse<String>> post(String path, String json, String... headers) {

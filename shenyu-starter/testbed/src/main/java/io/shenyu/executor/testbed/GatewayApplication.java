@@ -17,22 +17,30 @@ import reactor.netty.http.client.HttpClient;
 @EnableAutoConfiguration
 public class GatewayApplication {
     static final String STARTED = "The gateway is ready";
+    static final String STOPPED = "The gateway has stopped";
 
     public static void main(String[] arguments) throws IOException {
         run(arguments);
     }
 
-    /** Serves until standard input closes, so that a gateway never outlives whoever started it. */
+    /**
+     * Serves until anything comes on standard input. The JVM ends when that closes, so that a gateway never outlives
+     * whoever started it.
+     */
     @SuppressWarnings("SystemExitOutsideMain")
     public static void run(String[] arguments, Class<?>... moreBeans) throws IOException {
         int status = 1;
         try {
-            new SpringApplicationBuilder(GatewayApplication.class)
+            var context = new SpringApplicationBuilder(GatewayApplication.class)
                     .sources(moreBeans)
                     .properties("spring.config.name=gateway")
                     .run(arguments);
             System.out.println(STARTED);
-            System.in.readAllBytes();
+            if (System.in.read() != -1) {
+                context.close();
+                System.out.println(STOPPED);
+                System.in.readAllBytes();
+            }
             status = 0;
         } finally {
             System.exit(status); // ShenYu's threads would keep even a JVM that failed to start.

@@ -2,8 +2,14 @@ package io.shenyu.executor.testbed;
 
 import com.google.gson.Gson;
 import com.google.protobuf.DynamicMessage;
+import io.grpc.Context;
+import io.grpc.Contexts;
+import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ServerCallStreamObserver;
@@ -22,6 +28,9 @@ import org.apache.shenyu.protocol.grpc.message.JsonMessage;
 public final class GrpcProvider implements AutoCloseable {
     static final String SERVICE = "testbed.Greeter";
 
+    /** The metadata of the call that is being answered. */
+    static final Context.Key<Metadata> HEADERS = Context.key("headers");
+
     private static final Gson JSON = new Gson();
 
     private final Server server;
@@ -32,6 +41,14 @@ public final class GrpcProvider implements AutoCloseable {
                 SERVICE, "greet", MethodDescriptor.MethodType.UNARY, empty, empty);
         server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .directExecutor()
+                .intercept(new ServerInterceptor() {
+                    @Override
+                    public <Q, R> ServerCall.Listener<Q> interceptCall(
+                            ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+                        return Contexts.interceptCall(
+                                Context.current().withValue(HEADERS, headers), call, headers, next);
+                    }
+                })
                 .addService(ServerServiceDefinition.builder(Objects.requireNonNull(method.getServiceName()))
                         .addMethod(method, ServerCalls.asyncUnaryCall((request, call) -> greet(request, call, replies)))
                         .build())

@@ -4,8 +4,11 @@ import static io.shenyu.executor.testbed.Rig.LONG;
 import static io.shenyu.executor.testbed.Rig.assertError;
 import static io.shenyu.executor.testbed.Rig.assertGreets;
 import static io.shenyu.executor.testbed.Rig.awaitCount;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import io.grpc.Metadata;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpResponse;
@@ -18,6 +21,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.dubbo.rpc.RpcContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -34,6 +40,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class MovedPluginsSuite {
     private static final int SLOTS = 16;
+    private static final int SLOTS_OF_AN_APPLICATION = 12;
+    private static final int SLOTS_OF_A_METHOD = 9;
     private static final int QUEUE = 8;
     private static final int FLOOD = 40;
     private static final Duration DOMAIN_TIMEOUT = Duration.ofMillis(500);
@@ -42,6 +50,7 @@ abstract class MovedPluginsSuite {
     private final int java;
     private final String mode;
     private final List<String> callers = new CopyOnWriteArrayList<>();
+    private final List<Replies> held = new ArrayList<>();
 
     private Rig rig;
     private EmbeddedZooKeeper zooKeeper;
@@ -73,7 +82,7 @@ abstract class MovedPluginsSuite {
                 rig.routes.registered("/registered/dubbo", "dubbo", "dubbo", LONG),
                 rig.routes.registered("/registered/triple", "tri", "tri", LONG),
                 rig.routes.registered(
-                        "/registered/upstreams",
+                        "/upstreams",
                         "dubbo",
                         "dubbo",
                         LONG,
@@ -98,22 +107,41 @@ abstract class MovedPluginsSuite {
                 : CompletableFuture.completedFuture("Hello " + name);
     }
 
+    /** Its calls end with the test, so that one failure does not take the slots of the tests that follow. */
+    private Replies held() {
+        Replies replies = Replies.held();
+        held.add(replies);
+        return replies;
+    }
+
     @AfterEach
     void everySlotIsFreeAgain() {
+        held.forEach(Replies::release);
         for (String gauge : List.of("active", "pending", "retained_bytes")) {
             awaitCount(() -> (int) rig.gateway.metric("shenyu_blocking_" + gauge), 0);
         }
     }
 
     @AfterAll
-    void stop() throws Exception {
-        rig.close();
+    void noThreadOfTheExecutorIsLeftAfterAStop() throws Exception {
+        try (Rig closed = rig) {
+            assertThat(rig.threadDump()).contains("\"shenyu-blocking");
+            rig.stopApplication();
+            // ZooKeeper names its threads after the one that connected. The Dubbo adapter keeps one daemon for the JVM's life.
+            await().untilAsserted(() -> assertThat(rig.threadDump().lines())
+                    .filteredOn(line -> !line.contains("-SendThread(") && !line.contains("-EventThread"))
+                    .filteredOn(line -> !line.startsWith("\"shenyu-blocking-dubbo-buffers"))
+                    .anyMatch(line -> line.startsWith("\"main\""))
+                    .noneMatch(line -> line.startsWith("\"shenyu-blocking")));
+        }
     }
 
-    private Route route(String plugin, String path, Replies replies, Duration timeout) throws IOException {
+    private Route route(
+            String plugin, String name, Function<String, CompletableFuture<String>> replies, Duration timeout)
+            throws IOException {
         return plugin.equals("grpc")
-                ? rig.grpc("/grpc" + path, replies, timeout)
-                : rig.dubbo("/dubbo" + path, replies, timeout);
+                ? rig.grpc("/grpc-" + name, replies, timeout)
+                : rig.dubbo("/dubbo-" + name, replies, timeout);
     }
 
     @Test
@@ -158,9 +186,12 @@ abstract class MovedPluginsSuite {
 
     @ParameterizedTest
     @ValueSource(strings = {"dubbo", "grpc"})
-    void aFloodedRouteIsRefusedAndHarmsNoOther(String plugin) throws IOException {
-        Replies silent = Replies.held();
-        Route flooded = route(plugin, "/flooded", silent, LONG);
+    void aFloodedMethodIsRefusedAndHarmsNoOther(String plugin) throws IOException {
+        Replies silent = held();
+        Function<String, CompletableFuture<String>> application = name ->
+                name.endsWith("sibling") ? CompletableFuture.completedFuture("Hello " + name) : silent.apply(name);
+        Route flooded = route(plugin, "flooded/slow", application, LONG);
+        Route sibling = route(plugin, "flooded/fast", application, LONG);
         int logStart = rig.gateway.log().length();
         int submitted = rig.meter("submitted_total", plugin);
         int rejected = rig.meter("rejections_total", plugin);
@@ -171,9 +202,10 @@ abstract class MovedPluginsSuite {
         awaitCount(silent::running, active);
         awaitCount(() -> rig.meter("rejections_total", plugin) - rejected, FLOOD - active - QUEUE);
 
-        assertThat(active).isBetween(SLOTS * 3 / 4, SLOTS - 1);
+        assertThat(active).isEqualTo(SLOTS_OF_A_METHOD);
         rig.assertServes(http);
         rig.assertServes(healthy.get(plugin));
+        assertGreets(rig.gateway.post(sibling, "Ada, the sibling"));
 
         silent.release();
         var refused =
@@ -186,9 +218,163 @@ abstract class MovedPluginsSuite {
 
     @ParameterizedTest
     @ValueSource(strings = {"dubbo", "grpc"})
+    void aHungApplicationWithTenBusyMethodsLeavesRoomForOthers(String plugin) throws IOException {
+        Replies silent = held();
+        List<CompletableFuture<HttpResponse<String>>> calls = new ArrayList<>();
+        for (int method = 0; method < 10; method++) {
+            calls.addAll(rig.send(2, route(plugin, "hung/" + method, silent, LONG), "Ada"));
+        }
+        awaitCount(() -> rig.meter("pending", plugin), calls.size() - SLOTS_OF_AN_APPLICATION);
+        awaitCount(silent::running, SLOTS_OF_AN_APPLICATION);
+
+        rig.assertServes(healthy.get(plugin));
+
+        silent.release();
+        calls.forEach(Rig::assertGreets);
+    }
+
+    @Test
+    void queuedCallsDoNotBringADeletedProviderBack() throws IOException {
+        Replies old = Replies.after(Duration.ZERO);
+        Replies next = Replies.after(Duration.ZERO);
+        Route route = route("dubbo", "deleted/greet", old, LONG);
+        Replies siblings = fillSlotsOf("dubbo", "deleted");
+        var queued = queue("dubbo", route);
+
+        rig.routes.deleteMetadata(route);
+        siblings.release();
+        queued.forEach(call -> assertThat(call.join().statusCode()).isEqualTo(500));
+        rig.routes.redirect(route, rig.keep(DubboProvider.direct(next)).port());
+
+        rig.assertServes(route);
+        assertThat(List.of(old.started(), next.started())).containsExactly(0, 1);
+    }
+
+    @Test
+    void queuedCallsGoToTheProviderThatTheirRouteHasNow() throws IOException {
+        Replies old = Replies.after(Duration.ZERO);
+        Replies next = Replies.after(Duration.ZERO);
+        Route route = route("dubbo", "remade/greet", old, LONG);
+        Replies siblings = fillSlotsOf("dubbo", "remade");
+        var queued = queue("dubbo", route, "namespace", "blue"); // whose reference only a request sets up
+
+        rig.routes.deleteMetadata(route);
+        rig.routes.redirect(route, rig.keep(DubboProvider.direct(next)).port());
+        siblings.release();
+
+        queued.forEach(Rig::assertGreets);
+        assertThat(List.of(old.started(), next.started())).containsExactly(0, queued.size());
+    }
+
+    @Test
+    void queuedCallsOfADeletedSelectorAreNotSent() throws IOException {
+        Replies provider = fillSlotsOf("grpc", "unselected");
+        var queued = queue("grpc", route("grpc", "unselected/greet", provider, LONG));
+
+        rig.routes.deleteSelector("grpc", new Route("/grpc-unselected/greet", true));
+        provider.release();
+
+        queued.forEach(call -> assertThat(call.join().body()).contains("Can not find selector"));
+        assertThat(provider.started()).isEqualTo(SLOTS_OF_AN_APPLICATION);
+    }
+
+    /** ShenYu finds a request's metadata before it reads the body. */
+    @Test
+    void aReferenceFromDeletedMetadataIsReplaced() throws IOException {
+        Replies next = Replies.after(Duration.ZERO);
+        Route route = route("dubbo", "uploading", Replies.after(Duration.ZERO), LONG);
+        Socket slowClient = rig.openWithoutBody(route, "Expect: 100-continue\r\n");
+        Rig.readUpTo("100 Continue", slowClient);
+
+        rig.routes.deleteMetadata(route);
+        slowClient.getOutputStream().write(route.body("Ada").getBytes(UTF_8));
+        Rig.readUpTo("Hello Ada", slowClient);
+        rig.routes.redirect(route, rig.keep(DubboProvider.direct(next)).port());
+
+        rig.assertServes(route);
+        assertThat(next.started()).isOne();
+    }
+
+    @Test
+    void updatesUnderTrafficEndInTheLastOne() throws IOException {
+        Route route = route("dubbo", "updated", name -> CompletableFuture.completedFuture("Hello from 0"), LONG);
+        var done = new AtomicBoolean();
+        var traffic = CompletableFuture.runAsync(() -> {
+            while (!done.get()) {
+                rig.send(SLOTS, route, "Ada").forEach(CompletableFuture::join);
+            }
+        });
+        try {
+            for (int update = 1; update <= 4; update++) {
+                var greeting = CompletableFuture.completedFuture("Hello from " + update);
+                int port = rig.keep(DubboProvider.direct(name -> greeting)).port();
+                if (update % 2 == 0) {
+                    rig.routes.deleteMetadata(route);
+                }
+                rig.routes.redirect(route, port);
+            }
+        } finally {
+            done.set(true);
+        }
+        traffic.join();
+
+        assertThat(rig.gateway.post(route, "Ada").join().body()).contains("Hello from 4");
+    }
+
+    /** Returns the provider that holds all the slots which the application may have. */
+    private Replies fillSlotsOf(String plugin, String application) throws IOException {
+        Replies silent = held();
+        rig.send(SLOTS_OF_A_METHOD, route(plugin, application + "/first", silent, LONG), "Ada");
+        awaitCount(silent::running, SLOTS_OF_A_METHOD);
+        rig.send(
+                SLOTS_OF_AN_APPLICATION - SLOTS_OF_A_METHOD,
+                route(plugin, application + "/second", silent, LONG),
+                "Ada");
+        awaitCount(silent::running, SLOTS_OF_AN_APPLICATION);
+        return silent;
+    }
+
+    private List<CompletableFuture<HttpResponse<String>>> queue(String plugin, Route route, String... headers) {
+        var calls = rig.send(4, route, "Ada", headers);
+        awaitCount(() -> rig.meter("pending", plugin), calls.size());
+        return calls;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dubbo", "grpc"})
+    void overlappingRequestsKeepTheirOwnTraceIds(String plugin) throws IOException {
+        Replies provider = held();
+        Function<String, CompletableFuture<String>> echo = name -> {
+            String trace = plugin.equals("grpc")
+                    ? GrpcProvider.HEADERS.get().get(Metadata.Key.of("trace-id", Metadata.ASCII_STRING_MARSHALLER))
+                    : RpcContext.getServerAttachment().getAttachment("trace-id");
+            return name.equals("nobody")
+                    ? CompletableFuture.failedFuture(new IllegalStateException("No such person"))
+                    : provider.apply(name + " of " + trace + ".");
+        };
+        Route traced = route(plugin, "traces/traced", echo, LONG);
+        Route untraced = route(plugin, "traces/untraced", echo, LONG);
+        rig.routes.passOn("trace-id", traced);
+        rig.send(8, traced, "nobody", "trace-id", "failed").forEach(call -> assertError(call, 500));
+
+        var without = rig.send(4, untraced, "Ada");
+        var with = IntStream.range(0, 12)
+                .mapToObj(id -> rig.gateway.post(traced, "Ada" + id, "trace-id", "trace" + id))
+                .toList();
+        awaitCount(() -> provider.running() + rig.meter("pending", plugin), 16);
+        provider.release();
+
+        without.forEach(call -> assertThat(call.join().body()).contains("Ada of null."));
+        for (int id = 0; id < with.size(); id++) {
+            assertThat(with.get(id).join().body()).contains("Ada" + id + " of trace" + id + ".");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dubbo", "grpc"})
     void theDeadlineCoversTheReply(String plugin) throws IOException {
-        Replies silent = Replies.held();
-        Route route = route(plugin, "/silent", silent, SHORT);
+        Replies silent = held();
+        Route route = route(plugin, "silent", silent, SHORT);
         int logStart = rig.gateway.log().length();
         int timedOut = rig.meter("completed_total", plugin, "timed_out");
 
@@ -204,14 +390,14 @@ abstract class MovedPluginsSuite {
     @ParameterizedTest
     @ValueSource(strings = {"dubbo", "grpc"})
     void aRouteThatAllowsMoreTimeThanTheDomainGetsIt(String plugin) throws IOException {
-        rig.assertServes(route(plugin, "/slow", Replies.after(DOMAIN_TIMEOUT.multipliedBy(2)), LONG));
+        rig.assertServes(route(plugin, "slow", Replies.after(DOMAIN_TIMEOUT.multipliedBy(2)), LONG));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"dubbo", "grpc"})
     void aBodyIsChargedUntilItsReply(String plugin) throws IOException {
-        Replies silent = Replies.held();
-        Route route = route(plugin, "/large", silent, LONG);
+        Replies silent = held();
+        Route route = route(plugin, "large", silent, LONG);
         String name = "Ada" + "a".repeat(200_000);
 
         var admitted = rig.send(2, route, name);
@@ -226,8 +412,8 @@ abstract class MovedPluginsSuite {
 
     @Test
     void aClientThatLeavesCancelsItsGrpcCall() throws IOException {
-        Replies silent = Replies.held();
-        Route route = route("grpc", "/left", silent, LONG);
+        Replies silent = held();
+        Route route = route("grpc", "left", silent, LONG);
         int logStart = rig.gateway.log().length();
 
         leaveDuringCalls(route, silent, 8);
@@ -239,9 +425,9 @@ abstract class MovedPluginsSuite {
 
     @Test
     void anAbandonedDubboCallKeepsItsSlotUntilItsReply() throws IOException {
-        Replies silent = Replies.held();
+        Replies silent = held();
 
-        leaveDuringCalls(route("dubbo", "/left", silent, LONG), silent, 8);
+        leaveDuringCalls(route("dubbo", "left", silent, LONG), silent, 8);
 
         awaitCount(() -> rig.meter("running_after_cancellation", "dubbo"), 8);
         rig.assertServes(healthy.get("dubbo"));
@@ -262,8 +448,8 @@ abstract class MovedPluginsSuite {
 
     @Test
     void anUploadedPluginBlocksInItsDomain() {
-        Replies directory = Replies.held();
-        Replies upstream = Replies.held();
+        Replies directory = held();
+        Replies upstream = held();
         Route route = lookedUp("/looked-up", directory, upstream, LONG);
         int submitted = rig.meter("submitted_total", "user-lookup");
 
@@ -291,7 +477,7 @@ abstract class MovedPluginsSuite {
     @Test
     void anUploadedPluginThatTimesOutEndsTheChain() {
         Replies upstream = Replies.after(Duration.ZERO);
-        Route route = lookedUp("/not-looked-up", Replies.held(), upstream, Duration.ZERO);
+        Route route = lookedUp("/not-looked-up", held(), upstream, Duration.ZERO);
 
         rig.send(8, route, "Ada").forEach(call -> assertError(call, 504));
 
@@ -300,9 +486,7 @@ abstract class MovedPluginsSuite {
     }
 
     private Route lookedUp(String path, Replies directory, Replies upstream, Duration timeout) {
-        String url = "http://" + Loopback.HOST + ":"
-                + rig.keep(new HttpProvider(directory)).port();
-        rig.routes.select("userLookup", path, List.of(), Map.of("url", url, "timeout", timeout.toMillis()));
+        rig.lookUp(path, directory, timeout);
         return rig.http(path, upstream);
     }
 }

@@ -18,10 +18,12 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Collectors;
@@ -35,6 +37,7 @@ final class Rig implements AutoCloseable {
     final Gateway gateway;
     final Routes routes;
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+    private boolean stopped;
 
     Rig(Gateway.Builder builder) throws IOException {
         gateway = builder.start();
@@ -66,11 +69,11 @@ final class Rig implements AutoCloseable {
         return routes.http(path, keep(new HttpProvider(replies)).port());
     }
 
-    Route grpc(String path, Replies replies, Duration timeout) throws IOException {
+    Route grpc(String path, Function<String, CompletableFuture<String>> replies, Duration timeout) throws IOException {
         return routes.grpc(path, keep(new GrpcProvider(replies)).port(), timeout);
     }
 
-    Route dubbo(String path, Replies replies, Duration timeout) {
+    Route dubbo(String path, Function<String, CompletableFuture<String>> replies, Duration timeout) {
         return routes.dubbo(path, keep(DubboProvider.direct(replies)).port(), timeout);
     }
 
@@ -80,14 +83,43 @@ final class Rig implements AutoCloseable {
                 .toList();
     }
 
+    /** Has the uploaded {@link LookupPlugin} ask the directory about each request of a route. */
+    void lookUp(String path, Replies directory, Duration timeout) {
+        String url = "http://" + Loopback.HOST + ":"
+                + keep(new HttpProvider(directory)).port();
+        routes.select("userLookup", path, List.of(), Map.of("url", url, "timeout", timeout.toMillis()));
+    }
+
     /** Sends a request whose client leaves when the socket is closed. */
     Socket open(Route route) throws IOException {
-        String body = route.body("Ada");
-        String head = "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d"
-                .formatted(route.path(), body.length());
-        var socket = keep(new Socket(InetAddress.getLoopbackAddress(), gateway.port()));
-        socket.getOutputStream().write((head + "\r\n\r\n" + body).getBytes(UTF_8));
+        Socket socket = openWithoutBody(route, "");
+        socket.getOutputStream().write(route.body("Ada").getBytes(UTF_8));
         return socket;
+    }
+
+    /** Each of the further headers ends with a line break. */
+    Socket openWithoutBody(Route route, String headers) throws IOException {
+        String head = "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d"
+                .formatted(route.path(), route.body("Ada").length());
+        var socket = keep(new Socket(InetAddress.getLoopbackAddress(), gateway.port()));
+        socket.setSoTimeout((int) LONG.toMillis());
+        socket.getOutputStream().write((head + "\r\n" + headers + "\r\n").getBytes(UTF_8));
+        return socket;
+    }
+
+    static void readUpTo(String text, Socket socket) throws IOException {
+        var read = new StringBuilder();
+        while (read.indexOf(text) < 0) {
+            int next = socket.getInputStream().read();
+            assertThat(next).as("The response ended after: %s", read).isNotNegative();
+            read.append((char) next);
+        }
+    }
+
+    String threadDump() throws IOException {
+        String jstack = System.getenv("JAVA21_HOME") + "/bin/jstack";
+        Process dump = new ProcessBuilder(jstack, "" + gateway.process().pid()).start();
+        return new String(dump.getInputStream().readAllBytes(), UTF_8);
     }
 
     void assertServes(Route route) {
@@ -133,12 +165,32 @@ final class Rig implements AutoCloseable {
         return bytes.toByteArray();
     }
 
+    /** Stops the application, and leaves its JVM running. */
+    void stopApplication() throws IOException {
+        assertOnLoopback();
+        stopped = true;
+        gateway.stopApplication();
+    }
+
+    /** Sends SIGTERM. {@link Process#destroy} would also close the gateway's input, which is another way to end it. */
+    void terminate() throws IOException {
+        assertOnLoopback();
+        stopped = true;
+        gateway.process().toHandle().destroy();
+    }
+
+    private void assertOnLoopback() throws IOException {
+        assertThat(Loopback.strangers(gateway.process().pid())).isEmpty();
+        assertThat(Loopback.strangers(ProcessHandle.current().pid())).isEmpty();
+    }
+
     /** Also checks that neither JVM has a socket off loopback. */
     @Override
     public void close() throws Exception {
         try (gateway) {
-            assertThat(Loopback.strangers(gateway.process().pid())).isEmpty();
-            assertThat(Loopback.strangers(ProcessHandle.current().pid())).isEmpty();
+            if (!stopped) {
+                assertOnLoopback();
+            }
         } finally {
             while (!resources.isEmpty()) {
                 resources.pop().close();

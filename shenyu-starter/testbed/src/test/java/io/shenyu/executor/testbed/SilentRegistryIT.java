@@ -3,10 +3,8 @@ package io.shenyu.executor.testbed;
 import static io.shenyu.executor.testbed.Rig.LONG;
 import static io.shenyu.executor.testbed.Rig.assertError;
 import static io.shenyu.executor.testbed.Rig.awaitCount;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
@@ -42,16 +40,10 @@ class SilentRegistryIT {
             rig.assertServes(warm);
 
             assertError(rig.gateway.post(cold, "Ada"), 504);
-            assertThat(threadDump(rig.gateway))
+            assertThat(rig.threadDump())
                     .as("Dubbo holds one lock for all registries while it connects to any")
                     .containsPattern(
                             "ReentrantLock.lock\\(.*\\s+at org.apache.dubbo.*AbstractRegistryFactory.getRegistry");
         }
-    }
-
-    private static String threadDump(Gateway gateway) throws IOException {
-        String jstack = System.getenv("JAVA21_HOME") + "/bin/jstack";
-        Process dump = new ProcessBuilder(jstack, "" + gateway.process().pid()).start();
-        return new String(dump.getInputStream().readAllBytes(), UTF_8);
     }
 }

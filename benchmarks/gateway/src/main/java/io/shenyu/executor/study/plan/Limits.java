@@ -6,8 +6,8 @@ package io.shenyu.executor.study.plan;
  * @param timeoutMillis also the timeout of each rule, in a stock gateway too
  */
 public record Limits(int slots, int places, int timeoutMillis) {
-    /** One route may use 1,281 of these slots: the highest concurrency of any cell, and a quarter more. */
-    static final Limits AMPLE = new Limits(1708, 256, 3000);
+    /** One method may use 1,281 of these slots: the highest concurrency of any cell, and a quarter more. */
+    static final Limits AMPLE = new Limits(2276, 256, 3000);
 
     static final Limits TIGHT = new Limits(32, 16, 2000);
 }
