@@ -16,6 +16,7 @@ final class Admission {
     private final Domain domain;
     private final ChainThreads chainThreads;
     private final DeadlineAlarm alarm = new DeadlineAlarm(System::nanoTime);
+    private volatile boolean stopping;
 
     Admission(Domain domain, ChainThreads chainThreads) {
         this.domain = domain;
@@ -42,7 +43,11 @@ final class Admission {
         if (failure instanceof TaskTimeoutException) {
             alarm.missedBy(options.name().orElseThrow());
         }
-        return Refusal.ifOurs(failure);
+        return Refusal.ifOurs(failure, stopping);
+    }
+
+    void onShutdown() {
+        stopping = true;
     }
 
     /** ShenYu has read the body by now only for its RPC plugins. */

@@ -61,6 +61,12 @@ final class MovedSelectorPlugin extends AbstractShenyuPlugin {
         return admission.run(handover, transport.task(() -> handover.ownPartOf(call.start())), options);
     }
 
+    /** Hears that the gateway has begun to stop. */
+    void onShutdown() {
+        admission.onShutdown();
+        transport.onShutdown();
+    }
+
     @Override
     protected String getRawPath(ServerWebExchange exchange) {
         return (String) requireNonNull(ReflectionUtils.invokeMethod(RAW_PATH, plugin, exchange));

@@ -9,7 +9,9 @@ import io.shenyu.executor.spring.configuration.InvalidSettingException;
 import io.shenyu.executor.spring.configuration.Spelling;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.shenyu.plugin.api.ShenyuPlugin;
 import org.apache.shenyu.plugin.base.AbstractShenyuPlugin;
 import org.apache.shenyu.web.handler.ShenyuWebHandler;
@@ -19,16 +21,19 @@ import org.slf4j.event.Level;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.event.ContextClosedEvent;
 
 /**
  * Puts a stand-in for each listed plugin into ShenYu's chain. The beans stay as they are, so that they can still be
  * injected by class. A hot-loaded plugin is the exception: its bean is all that ShenYu lets us reach in time.
  */
-final class PluginMover implements BeanPostProcessor {
+final class PluginMover implements BeanPostProcessor, ApplicationListener<ContextClosedEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(PluginMover.class);
 
     private final ObjectProvider<BlockingPlugins> listing;
     private final ChainThreads chainThreads = new ChainThreads();
+    private final Map<String, MovedSelectorPlugin> withSelectors = new ConcurrentHashMap<>();
 
     /** The handler takes every plugin bean that exists, so any that is made after it is hot-loaded. */
     private volatile boolean chainIsBuilt;
@@ -46,6 +51,11 @@ final class PluginMover implements BeanPostProcessor {
             return moveHotLoaded(plugin);
         }
         return bean;
+    }
+
+    @Override
+    public void onApplicationEvent(ContextClosedEvent event) {
+        withSelectors.values().forEach(MovedSelectorPlugin::onShutdown);
     }
 
     /** Runs before any data sync, which takes disabled plugins out of the list. */
@@ -112,6 +122,9 @@ final class PluginMover implements BeanPostProcessor {
         ShenyuPlugin standIn = MovedSelectorPlugin.fits(plugin)
                 ? new MovedSelectorPlugin((AbstractShenyuPlugin) plugin, admission)
                 : new MovedPlugin(plugin, admission);
+        if (standIn instanceof MovedSelectorPlugin moved) {
+            withSelectors.put(moved.named(), moved);
+        }
         LOG.info("ShenYu plugin '{}' runs in domain '{}', in mode {}", plugin.named(), domain.name(), domain.mode());
         return standIn;
     }

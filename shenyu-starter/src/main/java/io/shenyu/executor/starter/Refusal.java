@@ -15,7 +15,7 @@ final class Refusal extends ResponseStatusException {
     }
 
     /** The reason goes to the client, so it names no domain and no limit. */
-    static Throwable ifOurs(Throwable failure) {
+    static Throwable ifOurs(Throwable failure, boolean stopping) {
         if (failure instanceof TaskTimeoutException) {
             return new Refusal(HttpStatus.GATEWAY_TIMEOUT, "The backend did not answer in time", failure);
         }
@@ -24,7 +24,7 @@ final class Refusal extends ResponseStatusException {
             return new Refusal(HttpStatus.SERVICE_UNAVAILABLE, "The service is overloaded", failure);
         }
         if (failure instanceof TaskRejectedException
-                || (failure instanceof TaskCancelledException cancelled && cancelled.byShutdown())) {
+                || (failure instanceof TaskCancelledException cancelled && (stopping || cancelled.byShutdown()))) {
             return new Refusal(HttpStatus.SERVICE_UNAVAILABLE, "The service is shutting down", failure);
         }
         return failure;

@@ -34,6 +34,9 @@ interface Transport {
         return plugin.send(match.selector());
     }
 
+    /** Hears that the gateway has begun to stop. */
+    default void onShutdown() {}
+
     /** One request's call of its plugin. */
     interface PluginCall {
         /** Runs the plugin, showing it this selector, unless the route has changed: then it does as {@link #rematch}. */
