@@ -86,7 +86,8 @@ final class SqlScanner {
             SqlEffect more = at(tokens, i + 1).equals("(") ? ofFunction(tokens.get(i)) : ofInnerWord(tokens, i);
             effect = more == null ? effect : effect.and(more);
         }
-        return effect;
+        // Only a query's functions are outside the promise of committed().
+        return effect.kind() == Kind.FUNCTION && tokens.get(0).equals("SET") ? effect.and(SqlEffect.WRITE) : effect;
     }
 
     private static SqlEffect byFirstWords(List<String> tokens) {
@@ -135,7 +136,7 @@ final class SqlScanner {
         }
         boolean locks = (name.contains("_LOCK") || name.contains("_UNLOCK")) && !name.contains("_XACT_");
         if (locks || name.equals("SET_CONFIG")) {
-            return new SqlEffect(Kind.READ, true, false, locks ? "LOCK" : name);
+            return new SqlEffect(locks ? Kind.FUNCTION : Kind.READ, true, false, locks ? "LOCK" : name);
         }
         boolean isName = name.length() > 1 || Character.isLetter(name.charAt(0));
         return isName && !BUILT_IN.contains(name) ? SqlEffect.FUNCTION : null;
@@ -161,7 +162,7 @@ final class SqlScanner {
         }
         if (word.equals("@") && !tokens.get(0).equals("SET")) { // MySQL assigns variables in queries
             boolean assigns = tokens.get(index - 1).equals("INTO")
-                    || at(tokens, index + 2).equals(":");
+                    || (at(tokens, index + 2) + at(tokens, index + 3)).equals(":=");
             return assigns ? SqlEffect.SETTING : null;
         }
         SqlEffect effect = switch (word) {

@@ -45,9 +45,10 @@ class SqlScannerTest {
             READ        | S  | SELECT @tenant := id FROM t
             WRITE       | S  | SELECT id INTO @tenant FROM t
             FUNCTION    | -  | SELECT * FROM "archive"(1)
-            FUNCTION    | S  | SET @id = archive(1)
+            WRITE       | S  | SET @id = archive(1)
+            READ        | -  | SELECT 1 FROM t WHERE tags <@ '{a}'::text[]
             FUNCTION    | -  | SELECT pg_advisory_xact_lock(1)
-            READ        | S  | SELECT pg_advisory_lock(1)
+            FUNCTION    | S  | SELECT pg_advisory_lock(1)
             READ        | S  | SELECT set_config('a', 'b', false)
             WRITE       | -  | INSERT INTO t VALUES ('; commit') ON DUPLICATE KEY UPDATE a = 1
             WRITE       | -  | WITH gone AS (DELETE FROM t RETURNING *) SELECT * FROM gone
