@@ -57,14 +57,17 @@ class KeysIT extends Contract {
         var domain = domain(8, 8);
         var goOn = holdTheWriter(domain);
 
-        for (int i = 0; i < 2_000; i++) {
+        long before = Jvm.liveHeapBytes();
+        for (int i = 0; i < 50_000; i++) {
             domain.submit(EMPTY, keyed("fickle")).cancel();
         }
+        long kept = Jvm.liveHeapBytes() - before;
         var last = domain.submit(EMPTY, keyed("fickle"));
         goOn.complete(null);
 
         assertThat(resultOf(last)).isEqualTo("done");
         assertThat(domain.stats().rejected()).isZero();
+        assertThat(kept / 50_000).as("bytes kept of each").isLessThan(100);
     }
 
     @Test

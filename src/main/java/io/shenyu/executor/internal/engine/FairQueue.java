@@ -105,7 +105,9 @@ final class FairQueue {
             ready.remove(task);
         }
         leaveBacklog(task);
-        departures.add(task);
+        if (task.accepted || task.beingJudged) { // else the writer finds that it has ended, however late it comes
+            departures.add(task);
+        }
     }
 
     /** Takes in all that has changed, or leaves that to the thread which is at it. */
@@ -142,6 +144,7 @@ final class FairQueue {
         Limits limits = dispatcher.limits();
         grantFreeSlots(limits);
         if (arrival != null) {
+            arrival.beingJudged = true;
             takeIn(arrival, limits, arrival.equals(submitted) ? Delivery.BY_SUBMITTER : Delivery.LATER);
             arrival.seen = true;
             added = arrival.position;

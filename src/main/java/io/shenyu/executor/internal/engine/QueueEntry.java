@@ -38,6 +38,7 @@ abstract class QueueEntry {
     // For the fair queue's writer. The submitter sets the first two.
     Key.Path keys = Key.Path.NONE;
     boolean inBacklog;
+    volatile boolean beingJudged;
     volatile boolean seen;
 
     @Nullable
