@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
@@ -54,7 +55,7 @@ record Customer(int port, String route, OrderService service, Stock stock) {
     }
 
     private Socket send(long timeoutMillis) throws IOException {
-        var socket = new Socket("127.0.0.1", port);
+        var socket = new Socket(InetAddress.getLoopbackAddress(), port);
         String request = "POST " + route + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n"
                 + OrderGateway.DEADLINE_HEADER + ": " + timeoutMillis + "\r\n\r\n";
         socket.getOutputStream().write(request.getBytes(US_ASCII));
