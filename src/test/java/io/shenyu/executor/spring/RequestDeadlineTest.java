@@ -2,7 +2,6 @@ package io.shenyu.executor.spring;
 
 import static io.shenyu.executor.reactor.Fixtures.awaitIdle;
 import static io.shenyu.executor.reactor.Fixtures.awaitThat;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -15,10 +14,6 @@ import io.shenyu.executor.TaskOptions;
 import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.jdbc.Postgres;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
-import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -48,7 +43,6 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -106,25 +100,6 @@ class RequestDeadlineTest {
             locker.rollback();
             assertThat(get("/buy?id=1").get().statusCode()).isEqualTo(200);
             assertThat(query(observer, "SELECT n FROM stock WHERE id = 1")).isEqualTo(1);
-        }
-    }
-
-    @Test
-    void aBodyThatNeverEndsIsCutOffAtTheDeadline() throws Exception {
-        int port = context.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
-        try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-            var out = socket.getOutputStream();
-            out.write(("POST /count HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1000000\r\n" + HEADER
-                            + ": 200\r\n\r\n")
-                    .getBytes(US_ASCII));
-            awaitThat(() -> {
-                out.write('a');
-                return socket.getInputStream().available() > 0;
-            });
-
-            assertThat(socket.getInputStream().readNBytes(12))
-                    .asString(US_ASCII)
-                    .isEqualTo("HTTP/1.1 504");
         }
     }
 
@@ -222,11 +197,6 @@ class RequestDeadlineTest {
             var pool = new HikariDataSource();
             pool.setJdbcUrl(postgres.url());
             return pool;
-        }
-
-        @PostMapping("/count")
-        int count(InputStream body) throws IOException {
-            return body.readAllBytes().length;
         }
 
         @GetMapping("/left")

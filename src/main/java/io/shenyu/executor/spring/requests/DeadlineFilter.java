@@ -11,18 +11,12 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.springframework.core.Ordered;
 import org.springframework.http.server.PathContainer;
 import org.springframework.http.server.RequestPath;
+import org.springframework.web.util.WebUtils;
 
 /** Runs the first dispatch of a servlet request as an inline task. A later one only delivers work that is finished. */
-record DeadlineFilter(RequestRules rules, ActuatorPaths actuator) implements Filter, Ordered {
-
-    /** Just inside Spring Session's filter, which must still save the session after a timeout. */
-    @Override
-    public int getOrder() {
-        return HIGHEST_PRECEDENCE + 51;
-    }
+record DeadlineFilter(RequestRules rules, ActuatorPaths actuator) implements Filter {
 
     @Override
     public void doFilter(ServletRequest anyRequest, ServletResponse anyResponse, FilterChain chain)
@@ -34,6 +28,10 @@ record DeadlineFilter(RequestRules rules, ActuatorPaths actuator) implements Fil
             runAsTask(request, response, chain);
         } else {
             chain.doFilter(anyRequest, anyResponse);
+            TimedRequest timed = WebUtils.getNativeRequest(anyRequest, TimedRequest.class);
+            if (timed != null) {
+                timed.lift(); // a forward ends here, and Tomcat 11 then finishes the response past its wrappers
+            }
         }
     }
 

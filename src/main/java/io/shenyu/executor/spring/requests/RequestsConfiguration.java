@@ -2,13 +2,16 @@ package io.shenyu.executor.spring.requests;
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.spring.configuration.Settings;
+import jakarta.servlet.DispatcherType;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.Ordered;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Adds the filter of the application's web stack, once {@code requests.timeout} is set. */
@@ -20,9 +23,14 @@ public final class RequestsConfiguration {
     @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
     static final class Servlet {
         @Bean
-        DeadlineFilter blockingTaskDeadlineFilter(
+        FilterRegistrationBean<DeadlineFilter> blockingTaskDeadlineFilter(
                 Settings settings, BlockingTaskExecutor executor, ApplicationContext context) {
-            return new DeadlineFilter(new RequestRules(settings, executor), new ActuatorPaths(context));
+            var registration = new FilterRegistrationBean<>(
+                    new DeadlineFilter(new RequestRules(settings, executor), new ActuatorPaths(context)));
+            registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.FORWARD);
+            // Just inside Spring Session's filter, which must still save the session after a timeout.
+            registration.setOrder(Ordered.HIGHEST_PRECEDENCE + 51);
+            return registration;
         }
     }
 

@@ -8,7 +8,8 @@ import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
-import java.io.EOFException;
+import java.io.BufferedReader;
+import java.io.FilterReader;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
@@ -16,6 +17,9 @@ import org.springframework.util.StringUtils;
 /** Ends the body at the deadline, and lifts that when asynchronous work begins, which has a timeout of its own. */
 class TimedRequest extends HttpServletRequestWrapper {
     final RequestTask task;
+
+    /** Kept, since it may have read ahead. */
+    private @Nullable BufferedReader reader;
 
     TimedRequest(HttpServletRequest request, RequestTask task) {
         super(request);
@@ -45,18 +49,33 @@ class TimedRequest extends HttpServletRequestWrapper {
         return new Body(super.getInputStream());
     }
 
+    @Override
+    public BufferedReader getReader() throws IOException {
+        if (reader == null) {
+            reader = new BufferedReader(new FilterReader(super.getReader()) {
+                @Override
+                public int read(char[] text, int offset, int length) throws IOException {
+                    try (Registration read = beginRead()) {
+                        return in.read(text, offset, length);
+                    }
+                }
+            });
+        }
+        return reader;
+    }
+
     /** Returns what to close after one read of the body. Tomcat's reads ignore an interrupt. */
     @Nullable
-    Registration beginRead() throws EOFException {
+    Registration beginRead() throws IOException {
         if (task.isCutOff()) {
-            throw new EOFException("The request has timed out, and the rest of its body is not read");
+            throw new IOException("The request has timed out, and the rest of its body is not read");
         }
         return null;
     }
 
-    private void lift() {
+    void lift() {
         if (!task.tryLift()) {
-            throw new IllegalStateException("The request has timed out, and can start no asynchronous work");
+            throw new IllegalStateException("The request has timed out, and its response is discarded");
         }
     }
 

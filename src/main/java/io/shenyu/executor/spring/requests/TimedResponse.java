@@ -47,15 +47,6 @@ final class TimedResponse extends HttpServletResponseWrapper {
         task.send(() -> super.sendRedirect(location, status, clearBuffer));
     }
 
-    /** A forward begins with this, and Tomcat 11 ends one by finishing the response past its wrappers. */
-    @Override
-    public void resetBuffer() {
-        if (task.isCutOff()) {
-            throw new IllegalStateException("The request has timed out, and its response is discarded");
-        }
-        super.resetBuffer();
-    }
-
     @Override
     public void flushBuffer() throws IOException {
         task.send(super::flushBuffer);

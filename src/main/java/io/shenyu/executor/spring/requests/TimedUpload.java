@@ -4,7 +4,6 @@ import io.shenyu.executor.Registration;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.Part;
-import java.io.EOFException;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Enumeration;
@@ -58,7 +57,7 @@ final class TimedUpload extends TimedRequest {
     /** For an application that parses the body itself. */
     @Override
     @Nullable
-    Registration beginRead() throws EOFException {
+    Registration beginRead() throws IOException {
         super.beginRead();
         return task.pause();
     }

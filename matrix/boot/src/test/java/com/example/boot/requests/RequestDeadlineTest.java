@@ -136,6 +136,29 @@ class RequestDeadlineTest {
     }
 
     @Test
+    void norDoesAForwardThatEndsLate() throws Exception {
+        assertIsOurs(
+                get(with, "/forward?to=/stubborn&then=return", HEADER, SOON).get());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBodyThatNeverEndsIsCutOff(boolean text) throws Exception {
+        try (var socket = new Socket("127.0.0.1", portOf(with))) {
+            String head = "POST /site/count?text=" + text + " HTTP/1.0\r\nAuthorization: " + basic("ada") + "\r\n"
+                    + HEADER + ": " + SOON + "\r\nContent-Length: 1000000\r\n\r\n";
+            socket.getOutputStream().write(head.getBytes(UTF_8));
+            while (socket.getInputStream().available() == 0) {
+                socket.getOutputStream().write('a');
+                Thread.sleep(100);
+            }
+
+            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+                    .endsWith(" 504");
+        }
+    }
+
+    @Test
     void aResponseThatHasBegunAndAsynchronousWorkOutlastTheDeadline() throws Exception {
         var answers = Stream.of("/download", "/stream", "/events", "/future")
                 .map(path -> get(with, path + "?dawdle=" + LONGER, HEADER, DEADLINE))

@@ -109,8 +109,8 @@ class Site {
     }
 
     @GetMapping("/forward")
-    ModelAndView forward() {
-        return new ModelAndView("forward:/text");
+    ModelAndView forward(@RequestParam(defaultValue = "/text") String to) {
+        return new ModelAndView("forward:" + to);
     }
 
     @GetMapping("/teapot")
@@ -209,6 +209,13 @@ class Site {
             stall();
         }
         return new String(file.getBytes());
+    }
+
+    @PostMapping("/count")
+    long count(@RequestParam boolean text, HttpServletRequest request) throws IOException {
+        return text
+                ? request.getReader().lines().count()
+                : request.getInputStream().readAllBytes().length;
     }
 
     private static Executor after(long millis) {
