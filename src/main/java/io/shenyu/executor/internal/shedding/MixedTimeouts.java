@@ -53,6 +53,10 @@ final class MixedTimeouts {
     /** Not if many tasks are of kinds that often fail even when fresh. Shedding the others takes their slots too. */
     private boolean predictable;
 
+    // The key of the kind that was last looked up, and its shortest timeout.
+    private long lastKind;
+    private double lastKindsFloor;
+
     private long plannedAt;
     private long lastGoodUse;
     private long lastIdleSlot;
@@ -206,7 +210,11 @@ final class MixedTimeouts {
 
     private Kind kindOf(Sample task) {
         double full = (double) task.fullTimeout();
-        return kinds.computeIfAbsent(Math.round(Math.log(full) / Math.log(SAME_TIMEOUT)), unused -> new Kind(full));
+        if (full < lastKindsFloor || full >= lastKindsFloor * SAME_TIMEOUT) { // logarithms would slow the timer
+            lastKind = Math.round(Math.log(full) / Math.log(SAME_TIMEOUT));
+            lastKindsFloor = Math.pow(SAME_TIMEOUT, lastKind - 0.5);
+        }
+        return kinds.computeIfAbsent(lastKind, unused -> new Kind(full));
     }
 
     private record Recent(Kind kind, long timeout) {}
