@@ -118,13 +118,14 @@ class StoppingTest extends OnEachServer {
     }
 
     @Test
-    void aCancelledTaskStartsNothingAndLosesTheConnectionOnWhichItTried() throws Exception {
+    void aCancelledTaskStartsNothingAndLosesAConnectionThatMayNeedCleaning() throws Exception {
         DataSource source = guardedPool(1);
         List<Long> sessions = sessions();
 
         Started<Void> task = cancelledWithin(getCancelled -> {
             try (Connection connection = source.getConnection();
                     PreparedStatement update = connection.prepareStatement(WITHDRAWAL)) {
+                execute(connection, "INSERT INTO entry VALUES (1)"); // it could be a temporary table
                 update.addBatch();
                 getCancelled.run();
                 assertRefused(update::execute);
@@ -143,6 +144,24 @@ class StoppingTest extends OnEachServer {
         assertThat(balances()).containsExactly(100L, 100L);
         assertWhole(source, 1);
         awaitThat(() -> !sessions().containsAll(sessions));
+    }
+
+    @Test
+    void aRefusalCostsNoConnectionIfARollbackUndoesAllThatRan() throws Exception {
+        DataSource source = guardedPool(1);
+        List<Long> sessions = sessions();
+
+        Started<Void> task = cancelledWithin(getCancelled -> {
+            Connection neverClosed = source.getConnection();
+            neverClosed.setAutoCommit(false);
+            execute(neverClosed, "UPDATE account SET balance = 0 WHERE id = 1");
+            getCancelled.run();
+            return execute(neverClosed, "UPDATE account SET balance = 200 WHERE id = 2");
+        });
+
+        assertThat(task.ownFailure()).hasMessageContaining("nothing more was asked");
+        assertThat(query(source, "SELECT balance FROM account")).containsExactly(100L, 100L);
+        assertSessionsAre(sessions);
     }
 
     @Test
@@ -214,7 +233,6 @@ class StoppingTest extends OnEachServer {
 
         int refused = 0;
         int stopped = 0;
-        // Each refusal costs a connection, and HikariCP opens about 30 a second.
         while (refused + stopped < 120 || refused == 0 || stopped == 0) {
             List<Started<Void>> aimed = new ArrayList<>();
             List<Started<List<Long>>> bystanders = new ArrayList<>();

@@ -26,13 +26,17 @@ public final class Lease {
 
     boolean madeReadOnly;
 
+    /** Whether something has run whose effect may outlive a rollback. */
+    boolean mayNeedCleanUp;
+
     /** How often each setting was changed, less the times that a cancelled task's clean-up changed it back. */
     private final Map<String, Integer> settings = new HashMap<>();
 
     private final @Nullable OngoingTask borrower;
     private final Registration usage;
-    private final AtomicBoolean marked = new AtomicBoolean();
+    private final AtomicBoolean closesWithBorrower = new AtomicBoolean();
     private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile boolean marked;
     private volatile boolean touched;
     private volatile boolean unwrapped;
 
@@ -105,10 +109,16 @@ public final class Lease {
         }
     }
 
-    /** A refused statement may have been the clean-up. A refused fetch hides only what its own statement did. */
+    /**
+     * A refused statement may have been the clean-up. A refused fetch hides only what its own statement did. Evicting
+     * without need would empty the pool under overload, where most tasks get their connection just before their deadline.
+     */
     SQLException refuse(OngoingTask task, Activity activity) {
-        if (activity.kind() != Kind.FETCH || activity.sql().changesSession()) {
+        boolean statement = activity.kind() != Kind.FETCH;
+        if (activity.sql().changesSession() || (statement && mayNeedCleanUp)) {
             mark();
+        } else if (statement) {
+            closeWithBorrower();
         }
         transaction.noteRefusal(task);
         return Refusals.ofCancelledTask("nothing more was asked of the server");
@@ -123,10 +133,16 @@ public final class Lease {
     }
 
     /** Makes sure that nobody borrows this connection again, even if its task never closes it. For any thread. */
-    @SuppressWarnings("FutureReturnValueIgnored")
     void mark() {
+        marked = true;
+        closeWithBorrower();
+    }
+
+    /** Our exception may keep a finally block from getting to its {@code close()}. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void closeWithBorrower() {
         OngoingTask task = borrower;
-        if (marked.compareAndSet(false, true) && task != null) {
+        if (closesWithBorrower.compareAndSet(false, true) && task != null) {
             var termination = task.termination().toCompletableFuture();
             if (!termination.isDone()) {
                 termination.whenComplete((nothing, failure) -> closeLater(task));
@@ -169,7 +185,7 @@ public final class Lease {
         }
         calls.closeResultOfCancelledTask();
         try {
-            if (!marked.get()) {
+            if (!marked) {
                 transaction.reset();
             }
         } catch (SQLException failure) {
@@ -178,7 +194,7 @@ public final class Lease {
     }
 
     private void giveBack() throws SQLException {
-        if (!marked.get()) {
+        if (!marked) {
             pooled.close();
         } else if (isInMemory()) {
             try (pooled) {

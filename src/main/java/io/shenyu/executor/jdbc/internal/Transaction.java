@@ -173,6 +173,7 @@ final class Transaction {
             rollBack(DriverCall.of(this::sendRollback));
             participants.addFailure();
         }
+        lease.mayNeedCleanUp |= !stopping && (stores || sql.changesSession() || sql.kind() == Kind.FUNCTION);
         begunBySql |= sql.kind() == Kind.BEGIN;
         if (open || begunBySql || untracked) {
             used = true;
@@ -237,6 +238,7 @@ final class Transaction {
 
     @SuppressWarnings("ReferenceEquality")
     private <T extends @Nullable Object> T committed(Registration permit, DriverCall<T> call) throws SQLException {
+        lease.mayNeedCleanUp |= written;
         try {
             T result = lease.calls.make(permit == NOTHING ? Activity.CLEAN_UP : Activity.COMMIT, call);
             end();
