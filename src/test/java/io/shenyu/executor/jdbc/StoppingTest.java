@@ -152,16 +152,50 @@ class StoppingTest extends OnEachServer {
         List<Long> sessions = sessions();
 
         Started<Void> task = cancelledWithin(getCancelled -> {
-            Connection neverClosed = source.getConnection();
-            neverClosed.setAutoCommit(false);
-            execute(neverClosed, "UPDATE account SET balance = 0 WHERE id = 1");
-            getCancelled.run();
-            return execute(neverClosed, "UPDATE account SET balance = 200 WHERE id = 2");
+            try (Connection connection = source.getConnection()) {
+                connection.setAutoCommit(false);
+                execute(connection, "UPDATE account SET balance = 0 WHERE id = 1");
+                getCancelled.run();
+                return execute(connection, "UPDATE account SET balance = 200 WHERE id = 2");
+            }
         });
 
         assertThat(task.ownFailure()).hasMessageContaining("nothing more was asked");
         assertThat(query(source, "SELECT balance FROM account")).containsExactly(100L, 100L);
         assertSessionsAre(sessions);
+    }
+
+    @Test
+    void butOneThatTheTaskLeavesOpenIsNeverLentAgain() throws Exception {
+        DataSource source = guardedPool(1);
+        List<Long> sessions = sessions();
+
+        cancelledWithin(getCancelled -> {
+            Connection kept = source.getConnection();
+            getCancelled.run();
+            return query(kept, "SELECT 1");
+        });
+
+        assertWhole(source, 1);
+        awaitThat(() -> !sessions().containsAll(sessions));
+    }
+
+    @Test
+    void aSettingForTheNextTransactionDoesNotOutliveItsRefusal() throws Exception {
+        DataSource source = guardedPool(1);
+
+        cancelledWithin(getCancelled -> {
+            try (Connection connection = source.getConnection()) {
+                execute(connection, "SET TRANSACTION READ ONLY");
+                getCancelled.run();
+                return query(connection, "SELECT balance FROM account");
+            }
+        });
+
+        try (Connection next = source.getConnection()) {
+            execute(next, "INSERT INTO entry VALUES (1)");
+        }
+        assertThat(entries()).containsExactly(1L);
     }
 
     @Test

@@ -29,6 +29,9 @@ public final class Lease {
     /** Whether something has run whose effect may outlive a rollback. */
     boolean mayNeedCleanUp;
 
+    /** Whether a write has run, which may have called a function that takes a session's lock. */
+    boolean hasWritten;
+
     /** How often each setting was changed, less the times that a cancelled task's clean-up changed it back. */
     private final Map<String, Integer> settings = new HashMap<>();
 
@@ -115,7 +118,8 @@ public final class Lease {
      */
     SQLException refuse(OngoingTask task, Activity activity) {
         boolean statement = activity.kind() != Kind.FETCH;
-        if (activity.sql().changesSession() || (statement && mayNeedCleanUp)) {
+        boolean mayUndo = mayNeedCleanUp || (hasWritten && activity.sql().kind() == SqlEffect.Kind.FUNCTION);
+        if (activity.sql().changesSession() || (statement && mayUndo)) {
             mark();
         } else if (statement) {
             closeWithBorrower();
@@ -169,6 +173,7 @@ public final class Lease {
     private void closeLater(OngoingTask task) {
         if (!closed.get()) {
             task.runDisposer(() -> {
+                marked = true; // whoever holds it may still use it, so it must not be lent again
                 try {
                     close();
                 } catch (SQLException lost) {

@@ -173,7 +173,11 @@ final class Transaction {
             rollBack(DriverCall.of(this::sendRollback));
             participants.addFailure();
         }
-        lease.mayNeedCleanUp |= !stopping && (stores || sql.changesSession() || sql.kind() == Kind.FUNCTION);
+        if (task == null || !stopping || sql.isCleanUp() || task.isInterruptDeferred()) { // else it will be refused
+            // On MySQL even SET TRANSACTION can outlive a rollback.
+            lease.mayNeedCleanUp |= stores || sql.isSetting() || sql.changesSession() || sql.kind() == Kind.FUNCTION;
+            lease.hasWritten |= sql.writes();
+        }
         begunBySql |= sql.kind() == Kind.BEGIN;
         if (open || begunBySql || untracked) {
             used = true;

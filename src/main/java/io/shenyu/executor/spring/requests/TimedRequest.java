@@ -18,8 +18,9 @@ import org.springframework.util.StringUtils;
 class TimedRequest extends HttpServletRequestWrapper {
     final RequestTask task;
 
-    /** Kept, since it may have read ahead. */
+    // The reader is kept for as long as its source is the same, since it may have read ahead.
     private @Nullable BufferedReader reader;
+    private @Nullable BufferedReader readersSource;
 
     TimedRequest(HttpServletRequest request, RequestTask task) {
         super(request);
@@ -51,8 +52,10 @@ class TimedRequest extends HttpServletRequestWrapper {
 
     @Override
     public BufferedReader getReader() throws IOException {
-        if (reader == null) {
-            reader = new BufferedReader(new FilterReader(super.getReader()) {
+        BufferedReader real = super.getReader();
+        if (reader == null || !real.equals(readersSource)) {
+            readersSource = real;
+            reader = new BufferedReader(new FilterReader(real) {
                 @Override
                 public int read(char[] text, int offset, int length) throws IOException {
                     try (Registration read = beginRead()) {
