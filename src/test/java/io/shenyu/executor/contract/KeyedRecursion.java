@@ -15,6 +15,7 @@ final class KeyedRecursion extends ChildProgram {
 
     @Override
     void run(BlockingTaskExecutor executor, List<String> arguments) {
+        linkLambdas(executor.domain("other"));
         Domain domain = executor.domain("db");
         domain.reconfigure(db -> db.maxPendingTasks(PLACES).maxRetainedBytes(SLOTS + PLACES));
         for (int round = 1; round <= ROUNDS; round++) {
@@ -34,6 +35,16 @@ final class KeyedRecursion extends ChildProgram {
         for (Object key : List.of("flood", 0, 1, 2, 3, 4, 5, 6, 7)) {
             check(failureOf(domain.submit(() -> "done", withinMillis(20_000).withKey(key))) == null);
         }
+    }
+
+    /** If the stack overflows while the JVM creates a lambda for the first time, that call site can fail for good. */
+    private void linkLambdas(Domain domain) {
+        domain.reconfigure(
+                other -> other.maxConcurrency(SLOTS).maxPendingTasks(PLACES).maxRetainedBytes(SLOTS + PLACES));
+        for (int i = 0; i < 300; i++) {
+            submit(domain, i < 100 ? "flood" : (Object) (i % 8), i % 3);
+        }
+        returned.awaitAll("before the first round");
     }
 
     /** Each level has a little more stack than the one before, so the overflow comes at each point of a call in turn. */

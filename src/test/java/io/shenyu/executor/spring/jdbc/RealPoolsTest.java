@@ -2,7 +2,6 @@ package io.shenyu.executor.spring.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.alibaba.druid.pool.DruidDataSource;
 import com.alibaba.druid.pool.DruidPooledConnection;
@@ -123,12 +122,14 @@ class RealPoolsTest {
                     var stored = new CompletableFuture<Integer>();
                     var answer = new CompletableFuture<Void>();
 
-                    Throwable told =
-                            catchThrowable(context.getBean(Entries.class).add(source, stored, answer)::join);
+                    Throwable told = context.getBean(Entries.class)
+                            .add(source, stored, answer)
+                            .handle((nothing, failure) -> failure)
+                            .join();
                     answer.complete(null);
 
                     assertThat(stored).isCompletedWithValue(1);
-                    assertThat(told.getCause())
+                    assertThat(told)
                             .isInstanceOfSatisfying(
                                     TaskCancelledException.class,
                                     it -> assertThat(it.committed()).isTrue());
