@@ -192,7 +192,12 @@ final class Dispatcher implements Load {
 
     private void refundBytes(Task<?> task) {
         if (task.holdsBytes == 1 && HOLDS_BYTES.compareAndSet(task, 1, 0)) {
-            retainedBytes.addAndGet(-task.retainedBytes());
+            try {
+                retainedBytes.addAndGet(-task.retainedBytes());
+            } catch (StackOverflowError e) {
+                task.holdsBytes = 1; // for the sweep to refund
+                throw e;
+            }
         }
     }
 
