@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * Nothing here waits for another thread. With more threads than cores the holder of a lock loses its core, and a lock that
  * queues may wake a virtual thread while every carrier is pinned.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // under the monitor
 final class Dispatcher implements Load {
     private static final AtomicIntegerFieldUpdater<QueueEntry> HOLDS_BYTES =
             AtomicIntegerFieldUpdater.newUpdater(QueueEntry.class, "holdsBytes");
@@ -67,6 +68,9 @@ final class Dispatcher implements Load {
 
     /** A past count of departures, so that submitters seldom read what workers write. */
     private volatile long departuresSeen;
+
+    /** Slots that a thread had no stack left to return. Written under this monitor, which takes no call. */
+    private volatile int slotsOwed;
 
     Dispatcher(Limits limits, Runnable dispatchLater) {
         this.limits = limits;
@@ -140,7 +144,13 @@ final class Dispatcher implements Load {
             added = tasks.add(call, counters.departed() + slots);
         } finally {
             if (!added) {
-                counters.returnSlot();
+                try {
+                    counters.returnSlot();
+                } catch (StackOverflowError e) {
+                    synchronized (this) {
+                        slotsOwed++;
+                    }
+                }
                 call.setReadyBeforeAdmission(false);
             }
         }
@@ -259,7 +269,13 @@ final class Dispatcher implements Load {
             granted = task.grantSlot();
         } finally {
             if (!granted) {
-                counters.returnSlot();
+                try {
+                    counters.returnSlot();
+                } catch (StackOverflowError e) {
+                    synchronized (this) {
+                        slotsOwed++;
+                    }
+                }
             }
         }
         return granted;
@@ -375,8 +391,14 @@ final class Dispatcher implements Load {
         nestedCalls.forEach(visitor);
     }
 
-    /** Lets go of the parts of the queue that nobody needs. For the timer. */
+    /** Lets go of the parts of the queue and the slots that nobody needs. For the timer. */
     void trim() {
+        while (slotsOwed > 0) {
+            counters.returnSlot();
+            synchronized (this) {
+                slotsOwed--;
+            }
+        }
         tasks.trim();
         nestedCalls.trim();
         waiting.first();
