@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -81,9 +82,16 @@ class PromisesTest {
         };
         try (Contender contender = entry.through.open(entry.name, LIMITS)) {
             Submitter submitter = contender.withTimeout(TIMEOUT.multipliedBy(5));
-            var calls = Stream.generate(() -> CompletableFuture.supplyAsync(
-                            () -> submitter.submit(stuck), Thread.ofPlatform().daemon()::start))
-                    .limit(LIMITS.total())
+            // Those that must wait come later, since Failsafe can hang if a slot and the deadline come together.
+            var calls = IntStream.range(0, LIMITS.total())
+                    .mapToObj(i -> CompletableFuture.supplyAsync(
+                            () -> submitter.submit(stuck),
+                            CompletableFuture.delayedExecutor(
+                                    i < LIMITS.slots()
+                                            ? 0
+                                            : TIMEOUT.multipliedBy(3).toMillis(),
+                                    TimeUnit.MILLISECONDS,
+                                    Thread.ofPlatform().daemon()::start)))
                     .toList();
 
             for (var call : calls) {
