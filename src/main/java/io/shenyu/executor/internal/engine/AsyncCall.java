@@ -61,9 +61,6 @@ final class AsyncCall<T extends @Nullable Object>
         var code = requireNonNull(start);
         start = null;
         task.noteUnseenWork();
-        if (task.ending() != null) {
-            return null; // whoever aborted it may have said that nothing was stored
-        }
         var stage = requireNonNull(code.call(), "An asynchronous task must return a stage, but returned null");
         var unused = stage.handle(this);
         listening = true;

@@ -652,7 +652,8 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
     }
 
     private boolean mayHaveStored(State seen) {
-        return seen.commits() != null || hasUnseenWork || isPartOfWhatMayHaveStored();
+        boolean startsCall = asyncCall != null && seen.phase() == Phase.RUNNING; // before it can note that itself
+        return seen.commits() != null || startsCall || hasUnseenWork || isPartOfWhatMayHaveStored();
     }
 
     private boolean isPartOfWhatMayHaveStored() {
