@@ -5,6 +5,7 @@ import io.shenyu.executor.study.data.ClientCounts;
 import io.shenyu.executor.study.data.Sample;
 import io.shenyu.executor.study.data.Tasks;
 import io.shenyu.executor.study.data.ThreadTime;
+import io.shenyu.executor.study.data.Usage;
 import io.shenyu.executor.study.load.Load;
 import io.shenyu.executor.study.plan.Cell;
 import io.shenyu.executor.study.plan.Round;
@@ -37,6 +38,7 @@ record CellRunner(Round round, Providers providers) {
         providers.takeCounts();
         gateway.takeLoggedErrors();
         List<Tasks> tasks = new ArrayList<>(List.of(gateway.tasks()));
+        Usage usageBefore = gateway.usage();
         Map<String, ThreadTime> threadsBefore = cold ? gateway.probe().threads() : Map.of();
 
         Optional<Load> silent = cell.silentLoad().map(it -> new Load(it, gateway.target(it.route())));
@@ -83,6 +85,7 @@ record CellRunner(Round round, Providers providers) {
                 providers.takeCounts(),
                 window,
                 tasks,
+                gateway.usage().since(usageBefore),
                 gateway.takeLoggedErrors(),
                 threads,
                 100.0 * othersCpu / cell.windowMillis());

@@ -43,16 +43,16 @@ public final class Study implements Callable<Integer> {
     private final long startNanos = System.nanoTime();
     private final Path logs = Launch.target().resolve("logs");
 
-    @Parameters(paramLabel = "PROFILE", description = "full, short or smoke")
+    @Parameters(paramLabel = "PROFILE", description = "gates, short or smoke")
     Profile profile = Profile.SMOKE;
 
-    @Option(names = "--only", paramLabel = "REGEX", description = "Only these of stock, platform and virtual.")
+    @Option(names = "--only", paramLabel = "REGEX", description = "Only these of stock17, stock, platform and virtual.")
     Filter configurations = Filter.ALL;
 
     @Option(names = "--rounds", paramLabel = "REGEX", description = "Only these, such as warm-1, cold.* or faults.")
     Filter rounds = Filter.ALL;
 
-    @Option(names = "--jdk", paramLabel = "21|25", description = "The gateways' JDK. Default: 21.")
+    @Option(names = "--jdk", paramLabel = "21|25", description = "The JDK of all but stock17. Default: 21.")
     int java = 21;
 
     @Option(
@@ -75,7 +75,7 @@ public final class Study implements Callable<Integer> {
         List<Configuration> chosen = configurations.select(List.of(Configuration.values()), Configuration::toString);
         List<Round> due = rounds.select(profile.rounds(chosen), Round::name);
         if (publish && (profile == Profile.SMOKE || !due.equals(profile.rounds(List.of(Configuration.values()))))) {
-            throw new UsageException("--publish needs all of the short or the full profile");
+            throw new UsageException("--publish needs all of the gates or the short profile");
         }
         Path folder = results != null
                 ? results
@@ -128,6 +128,10 @@ public final class Study implements Callable<Integer> {
         return cells.toArray(CellData[]::new);
     }
 
+    private static String versionOf(Jdk jdk) throws IOException {
+        return Launch.outputOf("'" + jdk.java() + "' --version | sed -n 2p");
+    }
+
     private String setup(Jdk jdk, List<Configuration> chosen) throws IOException {
         String libraries = Stream.of(System.getProperty("java.class.path").split(":"))
                 .map(jar -> Path.of(jar).getFileName().toString().replace(".jar", ""))
@@ -138,7 +142,9 @@ public final class Study implements Callable<Integer> {
                 + String.join(
                         "\n- ",
                         "- Profile: " + profile + ", for " + chosen,
-                        "JDK: " + Launch.outputOf("'" + jdk.java() + "' --version | sed -n 2p"),
+                        "JDK: " + versionOf(jdk),
+                        "JDK of stock17: "
+                                + (chosen.contains(Configuration.STOCK17) ? versionOf(Jdk.of(17)) : "not run"),
                         "Flags: `" + String.join(" ", Contender.FLAGS) + "`",
                         "Libraries: " + libraries + "\n");
     }

@@ -13,6 +13,7 @@ import java.util.function.ToLongFunction;
  *
  * @param window from the opening of the window to its closing
  * @param tasks before the load, beside each sample unless the cell is compared, and when the gateway has had time to be idle
+ * @param usage from idle to idle
  * @param loggedErrors how often ShenYu logged each exception as the cause of an error reply
  * @param threads by kind, in a cold cell
  * @param othersCpuPercent what the generator and the providers used of a core in the window
@@ -26,6 +27,7 @@ public record CellData(
         ProviderCounts provider,
         List<Sample> window,
         List<Tasks> tasks,
+        Usage usage,
         Map<String, Long> loggedErrors,
         Map<String, ThreadTime> threads,
         double othersCpuPercent) {

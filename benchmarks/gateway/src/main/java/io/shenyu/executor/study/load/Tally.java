@@ -71,6 +71,7 @@ final class Tally {
         return new Requests(
                 sent.stream().collect(groupingBy(it -> it.outcome, counting())),
                 percentile(latencies, 50),
+                percentile(latencies, 95),
                 percentile(latencies, 99));
     }
 

@@ -39,7 +39,7 @@ public record Cell(
     }
 
     private Cell silentLoadOn(Route silent) {
-        int beforeTheFirstDeadline = rate * Math.min(durationMillis(), Limits.AMPLE.timeoutMillis()) / 1000;
+        int beforeTheFirstDeadline = rate * Math.min(durationMillis(), Limits.DEFAULT.timeoutMillis()) / 1000;
         return new Cell(Scenario.STALLED, silent, rate, SILENT, beforeTheFirstDeadline + 1, 0, durationMillis());
     }
 

@@ -11,7 +11,9 @@ import java.util.Locale;
 
 /** Which rounds a study has, and how long their cells are. */
 public enum Profile {
-    FULL(5, 30_000, 5000, 15_000, 60_000),
+    /** The cells that a target judges, each for long enough. */
+    GATES(5, 12_000, 1000, 20_000, 10_000),
+    /** Every cell, for long enough to show faults and large differences. */
     SHORT(3, 1200, 300, 1200, 10_000),
     /** Checks the study itself: its figures mean nothing. */
     SMOKE(1, 500, 100, 500, 4000);
@@ -32,17 +34,20 @@ public enum Profile {
 
     public List<Round> rounds(List<Configuration> configurations) {
         List<Configuration> ours =
-                configurations.stream().filter(it -> it != Configuration.STOCK).toList();
+                configurations.stream().filter(Configuration::hasStarter).toList();
         List<Round> rounds = new ArrayList<>();
         for (int repetition = 1; repetition <= repetitions; repetition++) {
-            // On a few cores the optimising compiler is busy for minutes, and cells of a second would measure its
+            // On a few cores the optimising compiler is busy for long, and cells of a second would measure its
             // progress.
             rounds.add(new Round(
-                    "warm-" + repetition, order(configurations, repetition), Limits.AMPLE, this == FULL, warmCells()));
-            for (Route route : this == FULL ? List.of(GRPC, DUBBO) : List.of(GRPC)) {
+                    "warm-" + repetition,
+                    order(configurations, repetition),
+                    Limits.DEFAULT,
+                    this == GATES,
+                    warmCells()));
+            for (Route route : this == GATES ? List.of(GRPC) : List.of(GRPC, DUBBO)) {
                 String name = "cold-" + route.name().toLowerCase(Locale.ROOT) + "-" + repetition;
-                Cell cold = Cell.holding(Scenario.COLD, route, 1024, 1000, 0, coldMillis);
-                rounds.add(new Round(name, order(ours, repetition), Limits.AMPLE, true, List.of(cold)));
+                rounds.add(new Round(name, order(ours, repetition), Limits.AMPLE, true, coldCells(route)));
             }
         }
         rounds.add(new Round("faults", ours, Limits.TIGHT, false, faultCells()));
@@ -57,25 +62,27 @@ public enum Profile {
                 .toList();
     }
 
-    /** Only gRPC holds a thread for each call. It comes late and in rising order, so that no RSS counts an earlier cell's. */
+    /** Only gRPC holds a thread for each call. It comes late, so that no other cell's RSS counts those. */
     private List<Cell> warmCells() {
         List<Cell> cells = new ArrayList<>();
-        for (Route route : List.of(DUBBO, GRPC, HTTP)) {
+        for (Route route : List.of(GRPC, DUBBO, HTTP)) {
             cells.add(new Cell(Scenario.WARM_UP, route, 20_000, 0, 16, 0, warmUpMillis));
         }
-        cells.add(new Cell(Scenario.FLAT_OUT, HTTP, 50_000, 0, 32, rampMillis, windowMillis));
         cells.add(http(Scenario.STEADY));
-        for (Route route : List.of(DUBBO, GRPC)) {
-            cells.add(Cell.holding(Scenario.STEADY, route, 64, 10, rampMillis, windowMillis));
-            cells.add(Cell.holding(Scenario.STEADY, route, 256, 100, rampMillis + 100, windowMillis));
-            cells.add(
-                    Cell.holding(Scenario.STEADY, route, 1024, 1000, rampMillis + 1000, Math.max(windowMillis, 2000)));
-        }
+        cells.add(new Cell(Scenario.FLAT_OUT, HTTP, 50_000, 0, 32, rampMillis, windowMillis));
+        cells.add(new Cell(Scenario.FLAT_OUT, DUBBO, 50_000, 10, 192, rampMillis, windowMillis));
+        cells.add(Cell.holding(Scenario.STEADY, GRPC, 128, 100, rampMillis + 100, windowMillis));
         cells.add(http(Scenario.BESIDE_SILENT_GRPC));
-        if (this == FULL) {
+        if (this != GATES) {
             cells.add(http(Scenario.BESIDE_SILENT_DUBBO));
         }
         return cells;
+    }
+
+    private List<Cell> coldCells(Route route) {
+        return List.of(
+                Cell.holding(Scenario.COLD, route, 1024, 1000, 0, coldMillis),
+                Cell.holding(Scenario.STEADY, route, 1024, 1000, rampMillis + 1000, Math.max(windowMillis, 2000)));
     }
 
     private Cell http(Scenario scenario) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.shenyu.executor.harness.Jdk;
 import io.shenyu.executor.study.data.Tasks;
+import io.shenyu.executor.study.data.Usage;
 import io.shenyu.executor.study.load.Load;
 import io.shenyu.executor.study.plan.Cell;
 import io.shenyu.executor.study.plan.Configuration;
@@ -13,7 +14,7 @@ import io.shenyu.executor.study.plan.Payload;
 import io.shenyu.executor.study.plan.Round;
 import io.shenyu.executor.study.plan.Route;
 import io.shenyu.executor.testbed.Gateway;
-import io.shenyu.executor.testbed.GatewayApplication;
+import io.shenyu.executor.testbed.MeasuredGateway;
 import io.shenyu.executor.testbed.Routes;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,16 +41,6 @@ public final class Contender implements AutoCloseable {
     private final Map<Route, Load.Target> targets = new EnumMap<>(Route.class);
     private int logRead;
 
-    /** The gateway's main class. */
-    static final class Main {
-        private Main() {}
-
-        public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
-            DubboAddress.cache();
-            GatewayApplication.run(arguments);
-        }
-    }
-
     public Contender(Configuration configuration, Round round, Jdk jdk, Providers providers, Path logs)
             throws IOException {
         this.configuration = configuration;
@@ -57,8 +48,8 @@ public final class Contender implements AutoCloseable {
         Path gcLog = logs.resolve(round.name() + "-" + configuration + "-gc.log");
         Limits limits = round.limits();
         Gateway.Builder builder = Gateway.builder(log)
-                .jdk(jdk.home())
-                .mainClass(Main.class)
+                .jdk((configuration == Configuration.STOCK17 ? Jdk.of(17) : jdk).home())
+                .mainClass(MeasuredGateway.class)
                 .jvmOptions(FLAGS.toArray(String[]::new))
                 .jvmOptions("-Xlog:gc:file=\"" + gcLog + "\"::filecount=0")
                 // By default ShenYu closes both connections of a proxied request after each reply.
@@ -68,12 +59,14 @@ public final class Contender implements AutoCloseable {
         if (!round.optimising()) {
             builder.jvmOptions("-XX:TieredStopAtLevel=1");
         }
-        if (configuration == Configuration.STOCK) {
-            builder.stock();
-        } else {
+        if (configuration.hasStarter()) {
             builder.blocking("plugins", "dubbo,grpc")
                     .blocking("mode", configuration.toString())
                     .blocking("fallback", "fail");
+        } else {
+            builder.stock();
+        }
+        if (!limits.equals(Limits.DEFAULT)) {
             for (String domain : List.of("domains.dubbo.", "domains.grpc.")) {
                 builder.blocking(domain + "max-concurrency", String.valueOf(limits.slots()))
                         .blocking(domain + "max-pending-tasks", String.valueOf(limits.places()))
@@ -129,10 +122,14 @@ public final class Contender implements AutoCloseable {
     /** Fails unless the starter's meters are there exactly if the starter should be. */
     public Tasks tasks() {
         String metrics = gateway.metrics();
-        if (metrics.contains("shenyu_blocking_active") == (configuration == Configuration.STOCK)) {
+        if (metrics.contains("shenyu_blocking_active") != configuration.hasStarter()) {
             throw new IllegalStateException("The meters are not those of a " + configuration + " gateway. See " + log);
         }
         return Tasks.parse(metrics);
+    }
+
+    public Usage usage() {
+        return Usage.parse(gateway.metrics());
     }
 
     /** Counts the exceptions that ShenYu has turned into error replies since the last call. */

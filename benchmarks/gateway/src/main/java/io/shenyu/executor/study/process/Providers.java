@@ -3,6 +3,7 @@ package io.shenyu.executor.study.process;
 import io.shenyu.executor.harness.ChildJvm;
 import io.shenyu.executor.harness.Jdk;
 import io.shenyu.executor.study.data.ProviderCounts;
+import io.shenyu.executor.testbed.DubboAddress;
 import io.shenyu.executor.testbed.DubboProvider;
 import io.shenyu.executor.testbed.GrpcProvider;
 import io.shenyu.executor.testbed.HttpProvider;

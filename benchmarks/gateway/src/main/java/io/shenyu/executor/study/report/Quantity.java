@@ -12,6 +12,8 @@ record Quantity(String heading, ToDoubleFunction<CellData> value) implements ToD
     static final Quantity GOODPUT = new Quantity("Goodput/s", it -> it.client().goodput());
     static final Quantity P50 =
             new Quantity("p50, ms", it -> it.client().window().p50Millis());
+    static final Quantity P95 =
+            new Quantity("p95, ms", it -> it.client().window().p95Millis());
     static final Quantity P99 =
             new Quantity("p99, ms", it -> it.client().window().p99Millis());
     static final Quantity FAILED =
@@ -23,6 +25,10 @@ record Quantity(String heading, ToDoubleFunction<CellData> value) implements ToD
     static final Quantity GC = new Quantity("GC pauses, %", it -> it.percentOfWindow(Sample::gcPauseMillis));
     static final Quantity RSS = new Quantity("RSS, MiB", it -> it.peak(Sample::rssMib));
     static final Quantity HEAP = new Quantity("Heap after GC, MiB", it -> it.peak(Sample::heapAfterGcMib));
+    static final Quantity ALLOCATION = new Quantity(
+            "Allocated, KiB a request",
+            it -> it.usage().allocatedBytes() / 1024 / it.client().all().sent());
+    static final Quantity PINNED = new Quantity("Pinned, ms", it -> it.usage().pinnedMillis());
     static final Quantity THREADS = new Quantity("Threads", it -> it.peak(Sample::threads));
 
     static final Quantity ACTIVE = peak("Most active", Tasks::active);

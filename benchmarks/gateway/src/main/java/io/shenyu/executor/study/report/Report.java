@@ -109,7 +109,7 @@ public final class Report {
                 ## Resources
 
                 CPU is in percent of one core; the others are the load generator and the providers. RSS, heap and threads
-                are the peaks of the samples.
+                are the peaks of the samples. Beside a silent route, the allocation includes that of its requests.
 
                 %s
                 ![Memory](memory.png)
@@ -142,6 +142,7 @@ public final class Report {
                                 Quantity.GOODPUT,
                                 Quantity.FAILED,
                                 Quantity.P50,
+                                Quantity.P95,
                                 Quantity.P99,
                                 Quantity.PEAK),
                         figures(
@@ -151,6 +152,8 @@ public final class Report {
                                 Quantity.RSS,
                                 Quantity.HEAP,
                                 Quantity.GC,
+                                Quantity.ALLOCATION,
+                                Quantity.PINNED,
                                 Quantity.THREADS),
                         figures(COLD, OUTCOMES),
                         figures(COLD, Quantity.OFFERED, Quantity.GOODPUT, Quantity.P50, Quantity.P99),
@@ -186,7 +189,7 @@ public final class Report {
     }
 
     private Plot plot(Plot plot, Quantity quantity) {
-        for (Cell cell : measured.cells(it -> it.scenario() == Scenario.STEADY && it.route() != Route.HTTP)) {
+        for (Cell cell : measured.cells(COMPARED.and(it -> it.route() != Route.HTTP))) {
             for (Configuration who : measured.configurations(cell)) {
                 plot.add(cell.toString(), who.toString(), measured.spread(cell, who, quantity));
             }

@@ -5,7 +5,6 @@ import io.shenyu.executor.study.data.Outcome;
 import io.shenyu.executor.study.data.Requests;
 import io.shenyu.executor.study.data.Tasks;
 import io.shenyu.executor.study.plan.Cell;
-import io.shenyu.executor.study.plan.Configuration;
 import io.shenyu.executor.study.plan.Route;
 import io.shenyu.executor.study.plan.Scenario;
 import java.util.Map;
@@ -35,7 +34,7 @@ enum SafetyGate {
     boolean appliesTo(CellData data) {
         Scenario scenario = data.cell().scenario();
         Route route = data.cell().route();
-        return data.configuration() != Configuration.STOCK
+        return data.configuration().hasStarter()
                 && switch (this) {
                     case NO_DUPLICATE, NO_MIX_UP, GATEWAY_LIMITS, NOTHING_LEFT -> true;
                     // Dubbo cannot tell its provider of a timeout, and a call holds its slot only until then.

@@ -49,6 +49,12 @@ record Target(String aim, Cell cell, String figures, Function<Judge, Verdict> ru
                     if (cell.route() == Route.HTTP) {
                         targets.add(
                                 new Target(ours + ": within 5% of stock", cell, ratios.toString(), ratios::noWorse));
+                    } else if (cell.route() == Route.DUBBO && cell.scenario() == Scenario.FLAT_OUT) {
+                        targets.add(new Target(
+                                ours + ": 95% of stock's goodput",
+                                cell,
+                                "goodput ×" + ratios.goodput,
+                                ratios::sameGoodput));
                     } else if (cell.route() == Route.GRPC && cell.delayMillis() == 100) {
                         targets.add(new Target(
                                 ours + ": 20 times stock's goodput",
@@ -61,7 +67,7 @@ record Target(String aim, Cell cell, String figures, Function<Judge, Verdict> ru
             if (!present.containsAll(List.of(PLATFORM, VIRTUAL))) {
                 continue;
             }
-            if (cell.scenario() == Scenario.STEADY && cell.route() != Route.HTTP) {
+            if (cell.scenario().isCompared() && cell.route() != Route.HTTP) {
                 var ratios = Ratios.of(measured, cell, VIRTUAL, PLATFORM);
                 targets.add(new Target("promotion of virtual", cell, ratios.toString(), ratios::fasterOrLeaner));
             } else if (cell.scenario() == Scenario.COLD) {
@@ -85,7 +91,11 @@ record Target(String aim, Cell cell, String figures, Function<Judge, Verdict> ru
         }
 
         Verdict noWorse(Judge judge) {
-            return judge.apply(goodput, it -> it >= 0.95).and(sameP99(judge));
+            return sameGoodput(judge).and(sameP99(judge));
+        }
+
+        Verdict sameGoodput(Judge judge) {
+            return judge.apply(goodput, it -> it >= 0.95);
         }
 
         Verdict fasterOrLeaner(Judge judge) {

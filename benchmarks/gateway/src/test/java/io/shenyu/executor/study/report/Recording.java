@@ -8,6 +8,7 @@ import io.shenyu.executor.study.data.Requests;
 import io.shenyu.executor.study.data.Sample;
 import io.shenyu.executor.study.data.Tasks;
 import io.shenyu.executor.study.data.ThreadTime;
+import io.shenyu.executor.study.data.Usage;
 import io.shenyu.executor.study.plan.Cell;
 import io.shenyu.executor.study.plan.Configuration;
 import io.shenyu.executor.study.plan.Limits;
@@ -59,7 +60,7 @@ final class Recording {
     }
 
     CellData data() {
-        var requests = new Requests(outcomes, 10, p99);
+        var requests = new Requests(outcomes, 10, 15, p99);
         return new CellData(
                 "round",
                 configuration,
@@ -69,6 +70,7 @@ final class Recording {
                 provider,
                 List.of(new Sample(0, 0, rss, 50, 0, 30), new Sample(1000, 700, rss, 60, 10, 30)),
                 List.of(new Tasks(0, 0, 0, 0, 0), meanwhile, meanwhile, afterwards),
+                new Usage(100 * 2048, 7),
                 logged,
                 Map.of("C2 CompilerThre", new ThreadTime(1, 600, 250)),
                 20);

@@ -70,6 +70,14 @@ class TargetTest {
     }
 
     @Test
+    void dubboFlatOutMayLoseFivePercentOfStocksGoodput() {
+        var dubbo = new Comparison(Scenario.FLAT_OUT, Route.DUBBO, STOCK);
+
+        assertThat(dubbo.verdict(it -> it.goodput = 96)).isEqualTo(MET);
+        assertThat(dubbo.verdict(it -> it.goodput = 94)).isEqualTo(MISSED);
+    }
+
+    @Test
     void httpBesideASilentRouteMustStayUnderFiftyMilliseconds() {
         var beside = new Comparison(Scenario.BESIDE_SILENT_GRPC, Route.HTTP, STOCK);
 
@@ -112,6 +120,7 @@ class TargetTest {
                 .content()
                 .contains("- Commit: abc", "| 3% against 0% | missed | missed |")
                 .contains("| virtual | 1 | 100 | 1 | 2 | 10 | 32 | 16 | 70 | 1 | 60 |")
+                .contains("| virtual | 70 | 20 | 400 | 30 | 1 | 2 | 7 | 60 |")
                 .contains("| virtual | C2 CompilerThre | 1 | 0.6 | 0.25 |");
         assertThat(folder.resolve("goodput.png")).isNotEmptyFile();
     }

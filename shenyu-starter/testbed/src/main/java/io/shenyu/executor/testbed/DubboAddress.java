@@ -1,15 +1,14 @@
-package io.shenyu.executor.study.process;
+package io.shenyu.executor.testbed;
 
-import io.shenyu.executor.testbed.Loopback;
 import java.lang.reflect.Field;
 import org.apache.dubbo.common.utils.NetUtils;
 
 /** Dubbo caches its own address unless that is loopback, and else lists the network interfaces anew for each call. */
-final class DubboAddress {
+public final class DubboAddress {
     private DubboAddress() {}
 
     /** No deployed gateway pays for that, so this fills the cache with the answer that Dubbo arrives at anyway. */
-    static void cache() throws ReflectiveOperationException {
+    public static void cache() throws ReflectiveOperationException {
         Field cache = NetUtils.class.getDeclaredField("HOST_ADDRESS");
         cache.setAccessible(true);
         cache.set(null, Loopback.HOST);
