@@ -40,8 +40,12 @@ final class KafkaClient {
                 answer(connection, rig.stall);
             }
         });
+        // One request at a time: this broker drops what arrives while it stalls, such as a refresh of the metadata.
         var producer = new KafkaProducer<>(
-                Map.of("bootstrap.servers", Rig.HOST + ":" + port, "enable.idempotence", "false"),
+                Map.of(
+                        "bootstrap.servers", Rig.HOST + ":" + port,
+                        "enable.idempotence", "false",
+                        "max.in.flight.requests.per.connection", "1"),
                 new IntegerSerializer(),
                 new IntegerSerializer());
         rig.atEnd(() -> producer.close(Duration.ZERO));
