@@ -1,15 +1,15 @@
 package io.shenyu.executor.dubbo;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import io.shenyu.executor.internal.MonitorPinning;
 import io.shenyu.executor.internal.OwnedThread;
+import io.shenyu.executor.internal.ThreadCache;
 import io.shenyu.executor.internal.VirtualThreads;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedTransferQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.dubbo.remoting.Channel;
 import org.apache.dubbo.remoting.Codec2;
 import org.apache.dubbo.remoting.buffer.ChannelBuffer;
@@ -26,14 +26,11 @@ final class UnpinnedEncoding {
     private static final boolean MONITORS_PIN = Runtime.version().feature() < MonitorPinning.ENDS_IN_JAVA;
     private static final int FIRST_CAPACITY = 1024;
 
-    /** Once started it takes no lock, which could wake a successor in the same way: so this queue, and no idle timeout. */
-    private static final Executor GROWER = new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            SECONDS,
-            new LinkedTransferQueue<>(),
-            OwnedThread.factory(UnpinnedEncoding.class, "shenyu-blocking-dubbo-buffers#", null));
+    // One thread grows the buffers. No pool of the JDK will do: its lock could wake a successor in the same way.
+    private static final ThreadCache GROWER = new ThreadCache(
+            OwnedThread.factory(UnpinnedEncoding.class, "shenyu-blocking-dubbo-buffers#", null), Duration.ofSeconds(1));
+    private static final Queue<Runnable> JOBS = new ConcurrentLinkedQueue<>();
+    private static final AtomicInteger UNFINISHED = new AtomicInteger();
 
     private UnpinnedEncoding() {}
 
@@ -46,9 +43,26 @@ final class UnpinnedEncoding {
         codec.encode(channel, encoded, message);
         int length = encoded.readableBytes();
         if (length > buffer.writableBytes()) {
-            CompletableFuture.runAsync(() -> buffer.ensureWritableBytes(length), GROWER)
+            CompletableFuture.runAsync(() -> buffer.ensureWritableBytes(length), UnpinnedEncoding::post)
                     .join();
         }
         buffer.writeBytes(encoded.toByteBuffer());
+    }
+
+    private static void post(Runnable job) {
+        JOBS.add(job);
+        if (UNFINISHED.getAndIncrement() == 0) {
+            try {
+                GROWER.start(UnpinnedEncoding::drain);
+            } catch (OutOfMemoryError noThread) {
+                drain(); // or every later job would wait for good
+            }
+        }
+    }
+
+    private static void drain() {
+        do {
+            JOBS.remove().run();
+        } while (UNFINISHED.decrementAndGet() > 0);
     }
 }

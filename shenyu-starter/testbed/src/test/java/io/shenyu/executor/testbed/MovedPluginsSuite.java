@@ -127,11 +127,9 @@ abstract class MovedPluginsSuite {
         try (Rig closed = rig) {
             assertThat(rig.threadDump()).contains("\"shenyu-blocking");
             rig.stopApplication();
-            // ZooKeeper names its threads after the one that connected. The Dubbo adapter keeps one daemon for the
-            // JVM's life.
+            // ZooKeeper names its threads after the one that connected.
             await().untilAsserted(() -> assertThat(rig.threadDump().lines())
                     .filteredOn(line -> !line.contains("-SendThread(") && !line.contains("-EventThread"))
-                    .filteredOn(line -> !line.startsWith("\"shenyu-blocking-dubbo-buffers"))
                     .anyMatch(line -> line.startsWith("\"main\""))
                     .noneMatch(line -> line.startsWith("\"shenyu-blocking")));
         }
