@@ -2,9 +2,11 @@ package io.shenyu.executor.starter;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.MapMaker;
 import java.lang.reflect.Method;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.shenyu.common.constant.Constants;
 import org.apache.shenyu.common.dto.MetaData;
@@ -28,11 +30,17 @@ record DubboRoute(CachedReference reference, SelectorData selector) {
     private static final Method BALANCE =
             requireNonNull(BeanUtils.findMethodWithMinimalParameters(LoadBalancerFactory.class, "selector"));
 
+    /** By a selector's handle, which ShenYu replaces to change it. */
+    private static final Map<String, List<DubboUpstream>> USABLE =
+            new MapMaker().weakKeys().makeMap();
+
     static DubboRoute choose(MetaData service, Match match) {
         ApacheDubboConfigCache cache = ApacheDubboConfigCache.getInstance();
         String namespace = match.exchange().getRequest().getHeaders().getFirst(Constants.NAMESPACE);
         SelectorData selector = match.selector();
-        List<DubboUpstream> upstreams = usableUpstreams(selector);
+        List<DubboUpstream> upstreams = selector.getHandle() == null
+                ? List.of()
+                : USABLE.computeIfAbsent(selector.getHandle(), DubboRoute::usableUpstreams);
         if (upstreams.isEmpty()) {
             String key = StringUtils.isBlank(namespace) ? service.getPath() : namespace + ":" + service.getPath();
             return new DubboRoute(
@@ -47,8 +55,8 @@ record DubboRoute(CachedReference reference, SelectorData selector) {
                 upstreams.size() == 1 ? selector : withOnly(upstream, selector));
     }
 
-    private static List<DubboUpstream> usableUpstreams(SelectorData selector) {
-        List<DubboUpstream> all = GsonUtils.getInstance().fromList(selector.getHandle(), DubboUpstream.class);
+    private static List<DubboUpstream> usableUpstreams(String handle) {
+        List<DubboUpstream> all = GsonUtils.getInstance().fromList(handle, DubboUpstream.class);
         return all == null
                 ? List.of()
                 : all.stream()

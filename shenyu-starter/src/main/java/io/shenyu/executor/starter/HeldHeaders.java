@@ -16,12 +16,13 @@ import org.springframework.util.ReflectionUtils;
 final class HeldHeaders implements InvocationHandler {
     private final HttpHeaders real;
     private final HttpHeaders atFirst;
-    private HttpHeaders current;
+
+    /** Null until the plugin uses them, as few do. */
+    private @Nullable HttpHeaders current;
 
     HeldHeaders(HttpHeaders real) {
         this.real = real;
         this.atFirst = copyOf(real);
-        this.current = copyOf(atFirst);
     }
 
     @SuppressWarnings("unchecked") // it forwards to such a map
@@ -32,6 +33,9 @@ final class HeldHeaders implements InvocationHandler {
 
     @Override
     public synchronized @Nullable Object invoke(Object view, Method method, Object @Nullable [] arguments) {
+        if (current == null) {
+            current = copyOf(atFirst);
+        }
         return ReflectionUtils.invokeMethod(method, current, arguments);
     }
 
@@ -39,6 +43,9 @@ final class HeldHeaders implements InvocationHandler {
     synchronized void release() {
         HttpHeaders held = current;
         current = real;
+        if (held == null) {
+            return;
+        }
         atFirst.keySet().stream().filter(name -> !held.containsKey(name)).forEach(real::remove);
         held.forEach((name, values) -> {
             if (!values.equals(atFirst.get(name))) {
