@@ -13,6 +13,7 @@ record DecidedTask(
         String domain,
         Outcome outcome,
         boolean started,
+        boolean nested,
         long submittedAt,
         long waitEndedAt,
         long seenAt,
@@ -21,7 +22,7 @@ record DecidedTask(
         implements TaskEvent {
 
     DecidedTask stoppedAt(long time, @Nullable Throwable lateFailure) {
-        return new DecidedTask(domain, outcome, started, submittedAt, waitEndedAt, time, cause, lateFailure);
+        return new DecidedTask(domain, outcome, started, nested, submittedAt, waitEndedAt, time, cause, lateFailure);
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.shenyu.executor.Domain;
 import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.Registration;
 import io.shenyu.executor.Resolution;
+import io.shenyu.executor.RunningTask;
 import io.shenyu.executor.ShutdownReport;
 import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskContext;
@@ -238,6 +239,26 @@ public final class Engine implements BlockingTaskExecutor {
     /** Returns the ten keys that have the most tasks in a domain, if it is ours. This runs their {@code toString}. */
     public static List<KeyUsage> busiestKeys(Domain domain) {
         return domain instanceof DefaultDomain own ? own.busiestKeys() : List.of();
+    }
+
+    /** Returns whether the domain is ours, and its last started call used up a timeout of its own, however long ago. */
+    public static boolean isStalled(Domain domain) {
+        return domain instanceof DefaultDomain own && own.callers.isStalled();
+    }
+
+    /** Returns whether the event is of a call that ran in the slot of an enclosing task. */
+    public static boolean isNested(TaskEvent event) {
+        return event instanceof DecidedTask own && own.nested();
+    }
+
+    /** Returns what messages call the task, if it is ours. */
+    public static @Nullable String nameOf(RunningTask task) {
+        return task instanceof SeenRunning own ? own.name().plain() : null;
+    }
+
+    /** Returns the nanoseconds on the clock of the deadlines. */
+    public long now() {
+        return threads.timer().now();
     }
 
     /** Returns whether the executor takes tasks from outside. */

@@ -39,6 +39,7 @@ final class Listeners {
                 task.domain.name(),
                 outcome,
                 started,
+                task.nested,
                 task.submittedAt(),
                 started ? task.takenAt() : now,
                 now,
@@ -51,7 +52,7 @@ final class Listeners {
     void reportRefusal(String domain, Outcome outcome, Throwable cause) {
         List<TaskListener> listeners = requireNonNull(current.get());
         if (!listeners.isEmpty()) {
-            var event = new DecidedTask(domain, outcome, false, 0, 0, 0, cause, null);
+            var event = new DecidedTask(domain, outcome, false, false, 0, 0, 0, cause, null);
             Interruption.shield(new TaskReport(listeners, event, false)::reportCompletion);
         }
     }

@@ -8,15 +8,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A task as {@link Domain#runningTasks()} saw it. */
-record SeenRunning(Task<?> task, @Nullable Thread thread, long takenAt, Duration age, boolean isCancelled)
+record SeenRunning(Task<?> task, TaskName name, @Nullable Thread thread, long takenAt, Duration age, boolean isCancelled)
         implements RunningTask {
     static Optional<SeenRunning> of(Task<?> task) {
+        TaskName name = task.name(); // first, since a task that ends lets go of its code
         Thread thread = task.holder();
         if (!task.wasTaken() || task.released || task.nested || (thread == null && !task.awaitsReply())) {
             return Optional.empty();
         }
         Duration age = Duration.ofNanos(task.domain.now() - task.takenAt());
-        return Optional.of(new SeenRunning(task, thread, task.takenAt(), age, task.isAbortedOnThread()));
+        return Optional.of(new SeenRunning(task, name, thread, task.takenAt(), age, task.isAbortedOnThread()));
     }
 
     @Override

@@ -22,9 +22,13 @@ record TaskName(String text, boolean isClass) implements Serializable {
         return own == null ? Object.class : own.getClass();
     }
 
+    String plain() {
+        int lambda = isClass ? text.indexOf("$$Lambda") : -1;
+        return Quoted.shortLine(lambda < 0 ? text : text.substring(0, lambda));
+    }
+
     @Override
     public String toString() {
-        int lambda = isClass ? text.indexOf("$$Lambda") : -1;
-        return Quoted.text(lambda < 0 ? text : text.substring(0, lambda));
+        return "'" + plain() + "'";
     }
 }

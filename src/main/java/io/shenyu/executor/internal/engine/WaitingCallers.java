@@ -52,6 +52,10 @@ final class WaitingCallers {
         }
     }
 
+    boolean isStalled() {
+        return stalled;
+    }
+
     @Nullable
     Registration enter(@Nullable Task<?> caller) {
         CallerPolicy current = policy;

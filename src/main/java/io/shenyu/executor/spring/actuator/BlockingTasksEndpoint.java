@@ -3,6 +3,7 @@ package io.shenyu.executor.spring.actuator;
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.DomainStats;
+import io.shenyu.executor.Registration;
 import io.shenyu.executor.Resolution;
 import io.shenyu.executor.RunningTask;
 import io.shenyu.executor.diagnostics.PinSite;
@@ -27,27 +28,40 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
 /** Shows what the executor is doing, and changes nothing. The records below are the JSON, field for field. */
 @Endpoint(id = "blockingtasks")
-final class BlockingTasksEndpoint {
+final class BlockingTasksEndpoint implements AutoCloseable {
     private static final int OLDEST_TASKS = 10;
-    private static final int TOP_FRAMES = 40;
 
     private final BlockingTaskExecutor executor;
     private final Watches watches;
+    private final RecentLoad load;
+    private final Registration listening;
 
     BlockingTasksEndpoint(BlockingTaskExecutor executor, Watches watches) {
         this.executor = executor;
         this.watches = watches;
+        load = new RecentLoad(executor.domains(), executor instanceof Engine engine ? engine::now : System::nanoTime);
+        listening = Watches.isReal(executor) ? executor.addListener(load) : () -> {};
     }
 
     @ReadOperation
     public Report report() {
+        Map<String, String> summary = new LinkedHashMap<>();
         Map<String, DomainReport> domains = new LinkedHashMap<>();
-        executor.domains().forEach(domain -> domains.put(domain.name(), report(domain)));
+        for (Domain domain : executor.domains()) {
+            summary.put(domain.name(), Summary.of(domain, load.lastMinute(domain.name())).line());
+            domains.put(domain.name(), report(domain));
+        }
         return new Report(
+                summary,
                 Watches.isReal(executor) ? Mode.of(executor.resolution()) : null,
                 domains,
                 watches.pinningMonitor().map(Pin::worstOf).orElse(null),
                 watches.starvationWatchdog().map(Watchdog::of).orElse(null));
+    }
+
+    @Override
+    public void close() {
+        listening.close();
     }
 
     private DomainReport report(Domain domain) {
@@ -69,12 +83,9 @@ final class BlockingTasksEndpoint {
         return TimeUnit.MILLISECONDS.convert(duration);
     }
 
-    private static List<String> top(List<StackTraceElement> stack) {
-        return stack.stream().limit(TOP_FRAMES).map(StackTraceElement::toString).toList();
-    }
-
     /** The last two are null while their watch is off. */
     record Report(
+            Map<String, String> summary,
             @Nullable Mode mode,
             Map<String, DomainReport> domains,
             @Nullable List<Pin> worstPins,
@@ -154,7 +165,7 @@ final class BlockingTasksEndpoint {
         }
     }
 
-    record Task(String thread, long ageMillis, boolean cancelled, List<String> stack) {
+    record Task(@Nullable String name, String thread, long ageMillis, boolean cancelled, List<String> stack) {
         /** Calls that await a reply have no stack. However many there are, they do not crowd out a blocked thread. */
         static List<Task> oldestOf(Domain domain) {
             List<Task> oldest = new ArrayList<>();
@@ -172,7 +183,7 @@ final class BlockingTasksEndpoint {
         }
 
         static Task of(RunningTask task) {
-            return new Task(task.threadName(), millis(task.age()), task.isCancelled(), top(task.stackTrace()));
+            return new Task(Engine.nameOf(task), task.threadName(), millis(task.age()), task.isCancelled(), Frames.thatMatter(task.stackTrace()));
         }
     }
 
@@ -196,7 +207,7 @@ final class BlockingTasksEndpoint {
                     site.count(),
                     millis(site.totalTime()),
                     millis(site.longest().duration()),
-                    top(site.longest().stackTrace()));
+                    Frames.thatMatter(site.longest().stackTrace()));
         }
     }
 

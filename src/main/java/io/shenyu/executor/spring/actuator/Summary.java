@@ -1,0 +1,88 @@
+package io.shenyu.executor.spring.actuator;
+
+import io.shenyu.executor.Domain;
+import io.shenyu.executor.DomainStats;
+import io.shenyu.executor.internal.engine.Engine;
+import io.shenyu.executor.spring.actuator.Tally.Figure;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+
+/** Says in one line how a domain is doing. The seconds are those of {@link RecentLoad#lastMinute}. */
+record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute) {
+    /** As in the alert rules. */
+    private static final double TOLERATED_LOSS = 0.01;
+
+    /** One inherited deadline says little about the backend. So many, with no reply between them, do. */
+    private static final int TIMEOUTS_IN_A_ROW = 5;
+
+    static Summary of(Domain domain, List<Tally> seconds) {
+        var minute = new Tally();
+        seconds.forEach(minute::addAll);
+        return new Summary(domain, domain.stats(), seconds, minute);
+    }
+
+    String line() {
+        boolean stalled = isStalled();
+        return (stalled ? "stalled" : isOverloaded() ? "overloaded" : "healthy")
+                + "; slots: " + now.active() + " of " + domain.maxConcurrency() + " in use, " + now.pending() + " queued, "
+                // Calls that are cut off do not tell how long they would take, and more of them would not help.
+                + (stalled ? "need unknown" : slotsNeeded() + " needed")
+                + "; per second: " + rate(Figure.SUCCEEDED) + " succeeded, " + rate(Figure.FAILED) + " failed, "
+                + rate(Figure.REJECTED) + " rejected, " + rate(Figure.TIMED_OUT) + " timed out, "
+                + rate(Figure.CANCELLED) + " cancelled"
+                + "; wait: " + times(Figure.WAIT_TIME, Figure.LONGEST_WAIT, minute.admitted())
+                + "; call: " + times(Figure.CALL_TIME, Figure.LONGEST_CALL, minute.calls());
+    }
+
+    /** The engine's verdict lasts until the next call ends, so in an idle domain it may be stale. */
+    private boolean isStalled() {
+        long unanswered = seconds.stream()
+                .takeWhile(second -> second.returned() == 0)
+                .mapToLong(second -> second.get(Figure.TIMED_OUT_RUNNING))
+                .sum();
+        boolean isCurrent = minute.get(Figure.TIMED_OUT_RUNNING) > 0 || now.runningAfterCancellation() > 0;
+        return (Engine.isStalled(domain) && isCurrent)
+                || unanswered >= TIMEOUTS_IN_A_ROW
+                || now.runningAfterCancellation() >= domain.maxConcurrency();
+    }
+
+    /** It turns tasks away, or its queue is longer than what it finished in this second and the one before. */
+    private boolean isOverloaded() {
+        long turnedAway = minute.get(Figure.REJECTED) + minute.get(Figure.TIMED_OUT_IN_QUEUE);
+        return (double) turnedAway > TOLERATED_LOSS * (double) minute.decided()
+                || now.pending() > seconds.stream().limit(2).mapToLong(Tally::calls).sum();
+    }
+
+    /**
+     * Applies Little's law to each run of seconds and takes the busiest, since a mean over the minute would hide trouble
+     * that has just begun. Calls that ended in a run began up to one call time before it.
+     */
+    private long slotsNeeded() {
+        double most = now.active() + (minute.calls() == 0 ? now.pending() : 0);
+        for (int first = 0; first < seconds.size(); first++) {
+            var run = new Tally();
+            for (int last = first; last < seconds.size(); last++) {
+                run.addAll(seconds.get(last));
+                double callSeconds = (double) run.get(Figure.CALL_TIME) / 1e6 / (double) Math.max(1, run.calls());
+                most = Math.max(most, (double) run.decided() * callSeconds / (last - first + 1 + callSeconds));
+            }
+        }
+        return (long) Math.ceil(most);
+    }
+
+    private String rate(Figure count) {
+        return threeDigits((double) minute.get(count) / seconds.size());
+    }
+
+    private String times(Figure sum, Figure longest, long count) {
+        return count == 0
+                ? "none ended"
+                : "mean " + threeDigits((double) minute.get(sum) / 1e3 / (double) count) + " ms, max "
+                        + threeDigits((double) minute.get(longest) / 1e3) + " ms";
+    }
+
+    private static String threeDigits(double value) {
+        return new BigDecimal(value, new MathContext(3)).stripTrailingZeros().toPlainString();
+    }
+}

@@ -1,0 +1,180 @@
+package io.shenyu.executor.spring.actuator;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.shenyu.executor.BlockingTaskExecutor;
+import io.shenyu.executor.Domain;
+import io.shenyu.executor.TaskOptions;
+import io.shenyu.executor.TaskTimeoutException;
+import io.shenyu.executor.spring.BlockingTaskAutoConfiguration;
+import io.shenyu.executor.testing.ExecutorTestKit;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+import org.springframework.boot.test.util.TestPropertyValues;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+
+/** The endpoint's line for a domain of two slots, on the test kit's clock. Nothing reads it beforehand, and beans are lazy. */
+class SummaryTest {
+    private final ExecutorTestKit kit = ExecutorTestKit.of(BlockingTaskExecutor.builder()
+            .domain("db", db -> db.maxConcurrency(2).maxPendingTasks(3).taskTimeout(ofSeconds(10)))
+            .domain("requests", requests -> requests.taskTimeout(ofSeconds(1))));
+    private final Domain db = kit.executor().domain("db");
+    private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
+
+    @BeforeEach
+    void start() {
+        TestPropertyValues.of(
+                        "shenyu.execution.blocking.domains.db=",
+                        "management.endpoints.web.exposure.include=blockingtasks")
+                .applyTo(context);
+        context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor());
+        context.registerBean(BlockingTaskExecutor.class, kit::executor);
+        context.register(BlockingTaskAutoConfiguration.class);
+        context.refresh();
+    }
+
+    @AfterEach
+    void close() {
+        context.close();
+        kit.close();
+    }
+
+    @Test
+    void aDomainThatNeverRanIsHealthy() {
+        assertThat(line())
+                .isEqualTo("healthy; slots: 0 of 2 in use, 0 queued, 0 needed;"
+                        + " per second: 0 succeeded, 0 failed, 0 rejected, 0 timed out, 0 cancelled;"
+                        + " wait: none ended; call: none ended");
+    }
+
+    @Test
+    void onlyTheLastMinuteCounts() throws Exception {
+        db.callInline(taking(ofSeconds(5)));
+        for (int call = 0; call < 1_299; call++) {
+            db.callInline(taking(ofMillis(100)));
+        }
+
+        assertThat(line())
+                .isEqualTo("healthy; slots: 0 of 2 in use, 0 queued, 1 needed;"
+                        + " per second: 10 succeeded, 0 failed, 0 rejected, 0 timed out, 0 cancelled;"
+                        + " wait: mean 0 ms, max 0 ms; call: mean 100 ms, max 100 ms");
+    }
+
+    @Test
+    void aYoungApplicationsRatesAreThoseOfItsLife() throws Exception {
+        for (int call = 0; call < 20; call++) {
+            db.callInline(taking(ofMillis(99)));
+        }
+
+        assertThat(line()).contains(" 10 succeeded");
+    }
+
+    @Test
+    void anOverloadThatFollowsAnIdleHourIsNotDilutedByIt() {
+        kit.advance(ofHours(1));
+        db.resize(2, 0);
+        for (int round = 0; round < 50; round++) {
+            var reply = new CompletableFuture<String>();
+            for (int call = 0; call < 10; call++) {
+                db.submitAsync(() -> reply, TaskOptions.defaults());
+            }
+            kit.advance(ofMillis(100));
+            reply.complete("done");
+            kit.advance(Duration.ZERO);
+        }
+
+        assertThat(line()).startsWith("overloaded; slots: 0 of 2 in use, 0 queued, 10 needed;");
+        assertThat(line()).contains("1.67 succeeded, 0 failed, 6.67 rejected");
+        kit.advance(ofSeconds(60));
+        assertThat(line()).startsWith("healthy; slots: 0 of 2 in use, 0 queued, 0 needed;");
+    }
+
+    @Test
+    void aQueueThatDoesNotMoveShowsBeforeAnyTaskIsLost() {
+        var reply = new CompletableFuture<String>();
+        for (int call = 0; call < 5; call++) {
+            db.submitAsync(() -> reply, TaskOptions.defaults());
+        }
+        kit.advance(ofSeconds(5));
+        assertThat(line()).startsWith("overloaded; slots: 2 of 2 in use, 3 queued, 5 needed;");
+
+        reply.complete("done");
+        kit.advance(Duration.ZERO);
+        assertThat(line()).startsWith("healthy;").contains("wait: mean 3000 ms, max 5000 ms");
+    }
+
+    @Test
+    void aTimeoutStallsTheDomainUntilACallReturns() throws Exception {
+        assertTimesOut(db, taking(ofSeconds(12)));
+        assertThat(line()).startsWith("stalled;").contains("need unknown").endsWith("mean 12000 ms, max 12000 ms");
+
+        db.callInline(() -> "answer");
+        assertThat(line()).startsWith("healthy;");
+    }
+
+    @Test
+    void anOldTimeoutCountsOnlyWhileItsTaskHoldsASlot() {
+        var reply = new CompletableFuture<String>();
+        db.submitAsync(() -> reply, TaskOptions.defaults().withTimeout(ofSeconds(1)));
+        kit.advance(ofSeconds(2));
+        assertThat(line()).startsWith("stalled; slots: 1 of 2");
+
+        reply.complete("late");
+        kit.advance(ofSeconds(60));
+        assertThat(line()).startsWith("healthy; slots: 0 of 2");
+    }
+
+    @Test
+    void slotsThatCancelledTasksKeepStallTheDomain() {
+        for (int call = 0; call < 2; call++) {
+            db.submitAsync(CompletableFuture<String>::new, TaskOptions.defaults()).cancel();
+        }
+
+        assertThat(line()).startsWith("stalled; slots: 2 of 2");
+    }
+
+    @Test
+    void inheritedDeadlinesStallTheDomainOnlyFiveInARow() {
+        Domain requests = kit.executor().domain("requests");
+        for (int call = 0; call < 5; call++) {
+            assertThat(line()).startsWith("healthy;");
+            assertTimesOut(requests, () -> db.callInline(taking(ofSeconds(1))));
+        }
+
+        assertThat(line()).startsWith("stalled;");
+    }
+
+    @Test
+    void aNestedCallNeedsNoSlotOfItsOwn() throws Exception {
+        for (int call = 0; call < 20; call++) {
+            db.callInline(() -> db.callInline(taking(ofMillis(99))));
+        }
+
+        assertThat(line()).contains(" 1 needed", " 10 succeeded");
+    }
+
+    private String line() {
+        return context.getBean(BlockingTasksEndpoint.class).report().summary().get("db");
+    }
+
+    private Callable<String> taking(Duration time) {
+        return () -> {
+            kit.advance(time);
+            return "answer";
+        };
+    }
+
+    private void assertTimesOut(Domain domain, Callable<String> code) {
+        assertThatThrownBy(() -> domain.callInline(code)).isInstanceOf(TaskTimeoutException.class);
+        kit.advance(Duration.ZERO);
+    }
+}
