@@ -628,7 +628,6 @@
         <configuration>
           <excludes>**/*.java</excludes>
           <archive>
-            <addMavenDescriptor>false</addMavenDescriptor>
             <manifest>
               <mainClass>io.shenyu.executor.diagnostics.Doctor</mainClass>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
@@ -659,6 +658,21 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- A JAR project can have no modules, and a plain `mvn install` should give users the BOM too. -->
+            <id>bom</id>
+            <phase>install</phase>
+            <goals><goal>install-file</goal></goals>
+            <configuration>
+              <file>${project.basedir}/bom/pom.xml</file>
+              <pomFile>${project.basedir}/bom/pom.xml</pomFile>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -193,7 +193,6 @@
           <!-- Or a second build would shade the shaded JAR. -->
           <forceCreation>true</forceCreation>
           <archive>
-            <addMavenDescriptor>false</addMavenDescriptor>
             <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>
             <manifestEntries>
               <Premain-Class>io.shenyu.executor.agent.Agent</Premain-Class>

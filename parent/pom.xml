@@ -89,6 +89,10 @@
           <version>3.6.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
         </plugin>
@@ -153,7 +157,8 @@
         <version>1.8.0</version>
         <executions>
           <execution>
-            <phase>verify</phase>
+            <!-- Before the JAR is made, so that scanners find this pom in it, and not one that says ${revision}. -->
+            <phase>prepare-package</phase>
             <goals><goal>flatten</goal></goals>
             <configuration>
               <flattenMode>oss</flattenMode>

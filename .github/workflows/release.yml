@@ -34,13 +34,15 @@ jobs:
         with:
           name: starter
           path: shenyu-starter/target
-      - name: The tag names the JARs' version
+      - name: The tag names the version of the JARs and the BOM
         run: |
           for jar in target/shenyu-executor.jar agent/target/shenyu-executor-agent.jar \
             shenyu-starter/target/shenyu-executor-starter.jar; do
-            unzip -p "$jar" META-INF/MANIFEST.MF | tr -d '\r' |
-              grep -Fx "Implementation-Version: ${GITHUB_REF_NAME#v}"
+            unzip -p "$jar" "META-INF/maven/io.shenyu/$(basename "$jar" .jar)/pom.properties" |
+              grep -Fx "version=${GITHUB_REF_NAME#v}"
           done
+          grep -F "<version>${GITHUB_REF_NAME#v}</version>" bom/pom.xml
+          cp bom/pom.xml target/shenyu-executor-bom.pom
       - name: The API is compatible with the last release
         run: |
           previous=$(gh release list --exclude-drafts --exclude-pre-releases --limit 1 --json tagName --jq '.[].tagName')
@@ -52,6 +54,6 @@ jobs:
         run: >-
           gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
           --prerelease=${{ contains(github.ref_name, '-rc') }}
-          target/shenyu-executor{.jar,-sources.jar,-javadoc.jar,.pom}
+          target/shenyu-executor{.jar,-sources.jar,-javadoc.jar,.pom,-bom.pom}
           agent/target/shenyu-executor-agent{.jar,.pom}
           shenyu-starter/target/shenyu-executor-starter{.jar,.pom}

@@ -147,6 +147,7 @@
                   <includes>
                     <include>io/shenyu/executor/**</include>
                     <include>META-INF/LICENSE</include>
+                    <include>META-INF/maven/**</include>
                   </includes>
                   <excludes>
                     <exclude>io/shenyu/executor/spring/**</exclude>

@@ -13,11 +13,22 @@
     <maven.compiler.release>17</maven.compiler.release>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.shenyu</groupId>
+        <artifactId>shenyu-executor-bom</artifactId>
+        <version>0.3.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>io.shenyu</groupId>
       <artifactId>shenyu-executor</artifactId>
-      <version>0.3.0</version>
     </dependency>
   </dependencies>
 

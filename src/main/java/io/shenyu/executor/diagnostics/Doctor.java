@@ -2,6 +2,7 @@ package io.shenyu.executor.diagnostics;
 
 import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.ExecutionMode;
+import io.shenyu.executor.Resolution.Adapter;
 import io.shenyu.executor.internal.VirtualThreads;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -22,24 +23,29 @@ public final class Doctor {
     private static final int REQUIREMENT_UNMET = 1;
     private static final int BAD_USAGE = 2;
 
-    private static final Set<String> OPTIONS = Set.of("--json", "--require-virtual", "--strict", "--help", "-h");
+    private static final Set<String> OPTIONS = Set.of("--json", "--require-virtual", "--require-multi-release", "--strict", "--help", "-h");
 
     /** Generous, so that a busy CI machine does not fail a healthy JVM. */
     private static final Duration TASK_TIMEOUT = Duration.ofSeconds(20);
 
     private static final String USAGE =
-            "Usage: java [JVM flags] -jar shenyu-executor.jar doctor [--json] [--require-virtual] [--strict] [--help]";
+            "Usage: java [JVM flags] -jar shenyu-executor.jar doctor [--json] [--require-virtual]"
+            + " [--require-multi-release] [--strict] [--help]";
 
     private static final String HELP = """
 
             Runs one real task, on a virtual thread if it can, and reports on this JVM. Give it the runtime and
-            the JVM flags of production. In an application's own JAR, run the class %s.
+            the JVM flags of production. In an application's own JAR, run the class %1$s.
+            In a Spring Boot fat JAR:
+              java -cp application.jar -Dloader.main=%1$s \\
+                  org.springframework.boot.loader.launch.PropertiesLauncher [options]
 
             Options
-              --json             print one JSON object with the same keys; warning and note are arrays
-              --require-virtual  fail unless virtual threads are available
-              --strict           fail if there is a warning
-              -h, --help         print this text
+              --json                   print one JSON object with the same keys; warning and note are arrays
+              --require-virtual        fail unless virtual threads are available
+              --require-multi-release  on Java 21 or later, fail if the JAR's classes for Java 21 are not in use
+              --strict                 fail if there is a warning
+              -h, --help               print this text
 
             Output, one key=value a line
               java               the Java version
@@ -56,7 +62,7 @@ public final class Doctor {
 
             Exit status
               0  fine
-              1  the task failed, or --require-virtual or --strict is not met
+              1  the task failed, or a --require option or --strict is not met
               2  bad usage
             """.formatted(Doctor.class.getName());
 
@@ -129,6 +135,9 @@ public final class Doctor {
         }
         if (options.contains("--require-virtual") && !report.virtualThreads()) {
             return "--require-virtual is not met: see fallback-reason.";
+        }
+        if (options.contains("--require-multi-release") && report.resolution().adapter() == Adapter.REFLECTIVE) {
+            return "--require-multi-release is not met: the JAR has lost `Multi-Release: true` or META-INF/versions.";
         }
         if (options.contains("--strict") && !report.risks().warnings().isEmpty()) {
             return "--strict is not met: see warning.";

@@ -49,6 +49,16 @@ class DoctorIT {
     }
 
     @Test
+    void requireMultiReleaseFailsFrom21IfTheOverlayIsNotLoaded() throws Exception {
+        Fork intact = Fork.java("-jar", Fork.jar(), "--require-multi-release");
+        Fork lost = Fork.java("-Djdk.util.jar.enableMultiRelease=false", "-jar", Fork.jar(), "--require-multi-release");
+
+        assertThat(intact.status()).isZero();
+        assertThat(lost.status()).isEqualTo(VIRTUAL ? 1 : 0);
+        assertThat(lost.err().contains("--require-multi-release is not met")).isEqualTo(VIRTUAL);
+    }
+
+    @Test
     @EnabledForJreRange(min = JRE.JAVA_21)
     void strictFailsOnAWarning() throws Exception {
         Fork doctor = Fork.java(

@@ -90,6 +90,18 @@ class JarIT {
                         .toList());
     }
 
+    @Test
+    void tellsScannersItsCoordinatesInTheVersionOfTheBom() throws Exception {
+        try (JarFile jar = new JarFile(ExecutorJar.PATH.toFile());
+                FileSystem files = FileSystems.newFileSystem(ExecutorJar.PATH)) {
+            String version = jar.getManifest().getMainAttributes().getValue("Implementation-Version");
+
+            assertThat(Files.readAllLines(files.getPath("META-INF/maven/io.shenyu/shenyu-executor/pom.properties")))
+                    .containsExactlyInAnyOrder("groupId=io.shenyu", "artifactId=shenyu-executor", "version=" + version);
+            assertThat(Path.of("bom/pom.xml")).content().contains("<version>" + version + "</version>");
+        }
+    }
+
     private static List<String> validate(Path jar) throws Exception {
         return Jdk.current().run("jar", List.of("-J-Duser.language=en", "--validate", "--file", jar));
     }
