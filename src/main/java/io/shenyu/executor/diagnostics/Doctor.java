@@ -23,14 +23,15 @@ public final class Doctor {
     private static final int REQUIREMENT_UNMET = 1;
     private static final int BAD_USAGE = 2;
 
-    private static final Set<String> OPTIONS = Set.of("--json", "--require-virtual", "--require-multi-release", "--strict", "--help", "-h");
+    private static final Set<String> OPTIONS =
+            Set.of("--json", "--require-virtual", "--require-multi-release", "--strict", "--help", "-h");
 
     /** Generous, so that a busy CI machine does not fail a healthy JVM. */
     private static final Duration TASK_TIMEOUT = Duration.ofSeconds(20);
 
     private static final String USAGE =
             "Usage: java [JVM flags] -jar shenyu-executor.jar doctor [--json] [--require-virtual]"
-            + " [--require-multi-release] [--strict] [--help]";
+                    + " [--require-multi-release] [--strict] [--help]";
 
     private static final String HELP = """
 
