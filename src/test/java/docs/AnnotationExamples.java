@@ -19,16 +19,9 @@ class AnnotationExamples {
         return repository.save(order);
     }
 
-    @BlockingTask(value = "orders-db", timeout = "500ms")
-    public List<Order> recent(String tenant) throws TaskTimeoutException {
-        return repository.findByTenant(tenant);
-    }
-
     record Order(String tenant) {}
 
     interface OrderRepository {
         Order save(Order order);
-
-        List<Order> findByTenant(String tenant);
     }
 }

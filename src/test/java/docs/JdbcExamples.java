@@ -18,10 +18,6 @@ public final class JdbcExamples {
         return dataSource;
     }
 
-    static void configure(BlockingTaskExecutor.Builder executor) {
-        executor.domain("db", db -> db.maxConcurrency(10).taskTimeout(Duration.ofSeconds(3)));
-    }
-
     public static Void transfer(DataSource dataSource, int from, int to, int amount) throws SQLException {
         try (Connection connection = dataSource.getConnection()) {
             connection.setAutoCommit(false);

@@ -20,10 +20,4 @@ final class KeyExamples {
         return options;
     }
 
-    BlockingTaskExecutor limited() {
-        var executor = BlockingTaskExecutor.builder()
-                .domain("reports", domain -> domain.maxConcurrencyPerKey(4).maxQueueWait(Duration.ofMillis(200)))
-                .build();
-        return executor;
-    }
 }

@@ -22,19 +22,6 @@ final class SpringBootExamples {
         Order find(long id);
     }
 
-    static class Orders {
-        private final OrderStore store;
-
-        Orders(OrderStore store) {
-            this.store = store;
-        }
-
-        @BlockingTask("orders-db")
-        public Order find(long id) {
-            return store.find(id);
-        }
-    }
-
     static class Advice {
         @ExceptionHandler({TaskRejectedException.class, TaskCancelledException.class})
         ProblemDetail unavailable() {

@@ -19,7 +19,7 @@ import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.resources.ConnectionProvider;
 
-/** The code of docs/carrier.md. */
+/** The code of carrier/README.md. */
 public final class CarrierExamples {
     private final Map<EventLoop, HttpClient> clients = new ConcurrentHashMap<>();
 

@@ -30,6 +30,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The rules are the same on virtual and platform threads. Tasks run on daemon threads named {@code
  * shenyu-blocking-<domain>-<sequence>}, which inherit no thread-locals. Each task starts with the context class loader
  * of the thread that called {@link Builder#build()}. A platform thread retires after ten idle seconds.
+ *
+ * <p>A thread inherits no subject, trace, class loader, group or priority from whoever starts or wakes it. Between
+ * tasks, a platform worker's interrupt flag, name, priority and context class loader are reset. No object of yours,
+ * such as an exception, is ever changed.
+ *
+ * <p>While the JVM can start no thread, hooks and callbacks share the threads that there are, so a slow one delays the
+ * others. While the heap is full, the JDK can lose a virtual thread that is woken, and a wait that begins on one of its
+ * locks or latches ignores interrupts.
  */
 public interface BlockingTaskExecutor extends AutoCloseable {
 
@@ -74,6 +82,9 @@ public interface BlockingTaskExecutor extends AutoCloseable {
      * <p>New tasks are rejected, unless a running task submits them. Accepted tasks, queued ones too, get the {@linkplain
      * Builder#shutdownGracePeriod grace period}, and are then cancelled. The stage completes once they and their
      * callbacks have ended, or two seconds later if they have not. It cannot be completed from outside.
+     *
+     * <p>The log warns of tasks that never started, that were cancelled as they ran, and that still run. A logger or
+     * listener that blocks holds the report back for one second at most.
      */
     CompletionStage<ShutdownReport> shutdown();
 
@@ -124,7 +135,7 @@ public interface BlockingTaskExecutor extends AutoCloseable {
         /**
          * Registers a domain.
          *
-         * @param name a new name that matches {@code [a-z][a-z0-9-]{0,62}}
+         * @param name a name that matches {@code [a-z][a-z0-9-]{0,62}}, and is new even without its hyphens
          * @param settings called once, before this method returns
          */
         public Builder domain(String name, Consumer<? super Domain.Builder> settings) {

@@ -6,7 +6,13 @@ import io.shenyu.executor.internal.engine.Engine;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Carries one piece of the submitter's context to the task. Nothing crosses that no propagator carries. */
+/**
+ * Carries one piece of the submitter's context to the task. Nothing crosses that no propagator carries.
+ *
+ * <p>To carry a {@code ScopedValue} on Java 25, capture {@code ScopedValue.where(USER, USER.get())}, and return a
+ * wrapper that calls {@code run(task)} on it. If the value can be unbound, check {@code USER.isBound()} first, and
+ * return the task as it is.
+ */
 @FunctionalInterface
 public interface ContextPropagator {
 

@@ -31,6 +31,10 @@ public interface Domain {
      * caller. A rejection is not thrown: the handle has already failed with {@link TaskRejectedException}.
      *
      * <p>The deadline counts from this call, so it includes the wait in the queue. The task runs at most once.
+     *
+     * <p>In a domain with keys, one thread at a time keeps the keys' accounts, and this method never waits for it. So a
+     * rejection may come just after it has returned, and the statistics count a task only once it is accepted or
+     * rejected.
      */
     <T extends @Nullable Object> TaskHandle<T> submit(Callable<T> task, TaskOptions<? super T> options);
 
@@ -44,6 +48,8 @@ public interface Domain {
      *
      * <p>Inside another task, the call has no more time than that task, and is cancelled with it. If that task is of this
      * domain, the code runs in place as a part of it: on its thread, in its slot, and under its deadline and options.
+     *
+     * <p>A task that is already cancelled starts no call, unless it had committed.
      *
      * @throws InterruptedException if the caller is interrupted, which cancels the task
      * @throws Exception the task's own, or {@link TaskRejectedException}, {@link TaskTimeoutException} or {@link
@@ -66,6 +72,12 @@ public interface Domain {
      * <p>Inside another task, the call has no more time than that task, and is cancelled with it. It needs no second slot if
      * its thread already holds one in this domain.
      *
+     * <p>A value that comes too late goes to the disposer. The code cannot swallow the interrupt of an enclosing task,
+     * and if that task holds its interrupt back, so does this call.
+     *
+     * <p>An interrupt that was pending before the executor's stays pending. One that follows it looks like code that
+     * restored the flag, and is cleared with it.
+     *
      * @throws InterruptedException if the caller is interrupted while it waits for a slot
      * @throws Exception the code's own, or {@link TaskRejectedException}, {@link TaskTimeoutException} or {@link
      *     TaskCancelledException}
@@ -85,6 +97,9 @@ public interface Domain {
      * <p>The stage is never cancelled unasked, since that seldom stops the work. A {@linkplain TaskContext#onCancel hook}
      * that {@code start} leaves open can do so: it stays in force until the stage has ended. A stage that is still pending five
      * timeouts after its task was cut off, and at least five seconds, loses its slot.
+     *
+     * <p>The longer of the task's and the domain's timeouts counts for that. A value that comes even later still goes
+     * to the disposer.
      */
     <T extends @Nullable Object> TaskHandle<T> submitAsync(
             Callable<? extends CompletionStage<? extends T>> start, TaskOptions<? super T> options);
@@ -127,6 +142,8 @@ public interface Domain {
      * <p>It throws rejections. Its tasks share this domain's slots and queue, but have no deadline and are never shed,
      * because callers such as {@code CompletableFuture.supplyAsync} would wait for ever on a dropped one. For the same
      * reason its queued tasks always run during the executor's grace period; any dropped after that are logged.
+     *
+     * <p>Its tasks have no key, never lose their place to a key, and are exempt from {@link Builder#maxQueueWait}.
      */
     ExecutorService newExecutorService();
 
@@ -204,7 +221,11 @@ public interface Domain {
             return this;
         }
 
-        /** Rejects a task that has waited this long for a slot: positive. By default it may wait until its deadline. */
+        /**
+         * Rejects a task that has waited this long for a slot: positive. By default it may wait until its deadline.
+         *
+         * <p>A task that has been admitted keeps the wait that it was given.
+         */
         public Builder maxQueueWait(Duration wait) {
             this.maxQueueWait = positive("maxQueueWait", wait);
             return this;
@@ -241,6 +262,13 @@ public interface Domain {
         /**
          * Sets whether an overloaded domain rejects queued tasks that have little time left, so that its slots go to
          * those that can finish. By default it does, once tasks time out after queueing. Otherwise it is strictly FIFO.
+         *
+         * <p>Timeouts within about a quarter of each other count as the same. Where they differ more, as inherited ones
+         * do, each kind of call is judged by itself, and gives up only what leaves it as well off as under FIFO. If the
+         * domain has keys as well, only tasks that are all but sure to fail are shed.
+         *
+         * <p>A {@code call} from inside another task counts with the shorter of its own timeout and that task's,
+         * however much of it is used up.
          */
         public Builder shedLateTasks(boolean shed) {
             this.shedLateTasks = shed;

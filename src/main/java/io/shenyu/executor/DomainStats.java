@@ -15,7 +15,11 @@ public interface DomainStats {
     /** Returns the tasks that were cancelled or timed out but still hold a slot. They count as active too. */
     int runningAfterCancellation();
 
-    /** Returns the bytes charged for active and pending tasks. */
+    /**
+     * Returns the bytes charged for active and pending tasks.
+     *
+     * <p>It may miscount a task that is just entering or leaving.
+     */
     long retainedBytes();
 
     /** Returns the tasks ever submitted, rejected ones included. */

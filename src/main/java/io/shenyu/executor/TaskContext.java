@@ -44,6 +44,8 @@ public interface TaskContext {
      * <p>The first true moves the deadline on by one more timeout, so that the caller gets the real outcome. A cancel
      * after it completes the handle at once, but no hook or interrupt comes before that later deadline, and the exception
      * says {@code committed()}. It counts for the tasks that are waiting for this one too, and fails if one is cancelled.
+     *
+     * <p>If a task has no deadline, the hooks and the interrupt of such a cancel wait for its domain's timeout.
      */
     boolean tryCommit();
 

@@ -24,7 +24,13 @@ public interface TaskEvent {
     /** Returns why the task did not succeed. */
     Optional<Throwable> failure();
 
-    /** Returns what the task threw after it had been cancelled or had timed out. Only its termination can know that. */
+    /**
+     * Returns what the task threw after it had been cancelled or had timed out. Only its termination can know that.
+     *
+     * <p>It is logged too, unless the interrupt or the closing of an HTTP exchange caused it. A domain logs each class
+     * of exception at most once in ten seconds, and counts the rest. A suppressed exception, such as a failed rollback,
+     * counts as a class of its own.
+     */
     Optional<Throwable> lateFailure();
 
     /** How a task ended. */

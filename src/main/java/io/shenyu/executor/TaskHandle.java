@@ -17,6 +17,17 @@ import org.jspecify.annotations.Nullable;
  * deliver completions and 64 that deliver terminations. Past that, notifications queue, and when 1,024 have queued the
  * domain rejects new tasks.
  *
+ * <p>Which thread runs the listeners, and then the callbacks, depends on how the task ended:
+ *
+ * <ul>
+ *   <li>It returned or threw: its worker, or the caller of an inline call.
+ *   <li>It was cancelled, or its future was completed: the thread that did that. The future is done when that call
+ *       returns.
+ *   <li>It was rejected at {@code submit}: the submitter.
+ *   <li>By its deadline, an eviction, the reply to {@code submitAsync}, the shutdown, or a cancel from its parent or
+ *       fan-out: a delivery thread.
+ * </ul>
+ *
  * @param <T> the type of the result
  */
 public interface TaskHandle<T extends @Nullable Object> {
@@ -51,6 +62,9 @@ public interface TaskHandle<T extends @Nullable Object> {
      * of them have. By then each result that it did not return has gone to that child's {@linkplain
      * TaskOptions#withDisposer disposer}, even if the child's own completion carried it. Children that are not this
      * library's handles are only cancelled.
+     *
+     * <p>Only the first failure is reported. Its {@code committed()} describes that child alone; the others may have
+     * committed.
      *
      * @throws IllegalArgumentException if a handle is in another fan-out, or they would be nested more than 128 deep
      */

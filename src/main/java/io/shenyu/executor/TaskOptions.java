@@ -56,6 +56,15 @@ public final class TaskOptions<T extends @Nullable Object> {
     /**
      * Says whose task this is: a tenant's, a route's or a provider's. Tasks with equal keys share one turn and one share of
      * the domain, so that a key which floods it or hangs cannot shut out the others.
+     *
+     * <p>A cancelled task counts against its key until it has really stopped, and an asynchronous one until its stage
+     * has ended. A key that has used up its share of the bytes is rejected with {@code MEMORY_LIMIT}. No task is
+     * evicted for bytes, and a running one never is.
+     *
+     * <p>The key's {@code hashCode} runs on the submitter. Its {@code equals} may run on any thread that uses the
+     * domain, except the timer, and holds up the domain's other tasks while it runs. If either throws, that task fails
+     * with the exception. Its {@code toString} runs only when someone reads a message or the actuator's endpoint. A key
+     * with no live task takes no memory.
      */
     public TaskOptions<T> withKey(Object key) {
         return new TaskOptions<>(
@@ -65,6 +74,9 @@ public final class TaskOptions<T extends @Nullable Object> {
     /**
      * Says whose task this is on two levels, such as an application and one of its methods. Groups share the domain as
      * {@linkplain #withKey(Object) keys} do, and the keys of a group share its part in the same way.
+     *
+     * <p>A plain key that equals a group counts as part of that group. {@link Domain.Builder#maxConcurrencyPerKey}, the
+     * messages and the actuator's endpoint all concern groups.
      */
     public TaskOptions<T> withKey(Object group, Object key) {
         requireNonNull(group, "group must not be null");
@@ -89,6 +101,8 @@ public final class TaskOptions<T extends @Nullable Object> {
      * Sets who releases a result that came too late to be delivered. A non-null result is either delivered or disposed
      * of, never both; without a disposer a late one is dropped unclosed, since it may be shared. Call this last in a
      * chain, so that the result type is inferred.
+     *
+     * <p>The first {@link AutoCloseable} that is dropped is logged.
      */
     public <U extends @Nullable Object> TaskOptions<U> withDisposer(Disposer<? super U> disposer) {
         return new TaskOptions<U>(

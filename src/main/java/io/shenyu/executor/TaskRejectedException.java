@@ -6,7 +6,12 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The domain refused the task, which never ran. It has no stack trace, so that overload stays cheap. */
+/**
+ * The domain refused the task, which never ran. It has no stack trace, so that overload stays cheap.
+ *
+ * <p>The message of a full domain counts the slots that cancelled tasks still hold, and names up to three of the
+ * busiest keys. With more than 64 live keys, it has the key with the most waiting tasks and a sample of the rest.
+ */
 public final class TaskRejectedException extends RejectedExecutionException {
     private static final long serialVersionUID = 1L;
 

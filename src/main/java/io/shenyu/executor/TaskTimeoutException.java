@@ -8,7 +8,11 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The task passed its deadline. It has no stack trace, which would show only the timer. */
+/**
+ * The task passed its deadline. It has no stack trace, which would show only the timer.
+ *
+ * <p>A deadline is monotonic, and is checked again when the task starts and when it ends.
+ */
 public final class TaskTimeoutException extends TimeoutException {
     private static final long serialVersionUID = 1L;
 

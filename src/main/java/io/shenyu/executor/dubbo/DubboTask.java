@@ -30,6 +30,30 @@ import org.jspecify.annotations.Nullable;
  * <p>Give a call that returns Dubbo's future to {@code Domain.submitAsync}, and one that returns a {@code Mono} to {@code
  * BlockingTaskMono.defer}. A request cannot be recalled, so such a task keeps its slot until the reply or Dubbo's own
  * timeout, even if it is cancelled or times out before.
+ *
+ * <h2>Asynchronous calls</h2>
+ *
+ * <p>{@code GenericService.$invokeAsync} works as any other does. With {@code async=true} on the reference, make the
+ * call, and then return {@code RpcContext.getServiceContext().getCompletableFuture()} from the same lambda. However
+ * long Dubbo waits, the executor does not take the reply for lost.
+ *
+ * <h2>Timeouts and retries</h2>
+ *
+ * <p>Dubbo's own timeout comes from the reference, the method, a {@code timeout} attachment or an inherited countdown.
+ * By default it is 1 s, or 3 s with Triple. The {@code failback} cluster goes on retrying after the task has ended,
+ * unless the task was cancelled or timed out.
+ *
+ * <p>When the connection is down or {@code lazy}, Dubbo connects before it sends. With the {@code dubbo} protocol, a
+ * call that is cut off during the connect is not sent, but keeps its slot until the connect ends. Calls to one address
+ * take turns to connect, and each may take {@code connect.timeout}, by default 3 s.
+ *
+ * <h2>Attachments</h2>
+ *
+ * <p>Both client and server attachments are copied. One that is a plain map, list or set of {@code java.util} is copied
+ * in turn; any other object is shared. The worker's {@code RpcContext} holds only that copy, and is cleared when the
+ * lambda has returned. So read a synchronous reply's attachments inside the lambda, from
+ * {@code RpcContext.getClientResponseContext()}. Other context, such as a trace, reaches the lambda and Dubbo's filters
+ * through the executor's propagators.
  */
 public final class DubboTask {
 

@@ -10,6 +10,9 @@ import java.util.Optional;
  * its end on a platform thread of its own, and the task that began it keeps its slot until then. The other tasks leave
  * as soon as they are cancelled or time out. A failure fails the tasks that wait, and the next task tries again.
  *
+ * <p>That thread is named {@code shenyu-blocking-dubbo-set-up#<n>}. It is a platform thread because Dubbo connects
+ * inside a monitor, which could pin a virtual one. The call of a task that is cut off meanwhile is not sent.
+ *
  * @param <S> what calls are made on
  */
 public interface LazyReference<S> {

@@ -24,6 +24,10 @@ public final class DeadlineInterceptors {
      * DEADLINE_EXCEEDED}, and a shutdown with {@code UNAVAILABLE}. Streaming methods are left alone.
      *
      * <p>A call waits for its slot on the server's executor, so that must not be {@code directExecutor()}.
+     *
+     * <p>Those statuses also apply to another task's exception that the handler lets through. What a handler does after
+     * its answer has the domain's timeout alone. A handler that returns first and answers later is no longer in the
+     * task.
      */
     public static ServerInterceptor server(Domain domain) {
         requireNonNull(domain, "domain must not be null");
@@ -41,6 +45,8 @@ public final class DeadlineInterceptors {
     /**
      * Gives each call that is made inside a task the time that the task has left, unless it has an earlier deadline, and
      * cancels it with the task. Other calls are left alone.
+     *
+     * <p>That includes streams and asynchronous calls.
      */
     public static ClientInterceptor client() {
         return new ClientInterceptor() {

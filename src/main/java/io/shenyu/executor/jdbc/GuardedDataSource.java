@@ -27,6 +27,33 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>If a task is cut off and {@code committed()} is false, it stored nothing through this data source. That does not cover
  * a function that writes inside a query which runs in auto-commit mode or on a read-only connection, or XA.
+ *
+ * <h2>After a task is cut off</h2>
+ *
+ * <p>A cancel can overtake its statement, so it is repeated. For two seconds, {@code SET}, {@code RESET} and their like
+ * still work, and so do statements inside {@code TaskContext.deferInterrupt()}. None of these commits, or writes in
+ * auto-commit mode.
+ *
+ * <p>The connection is closed for good, and the pool opens another, if:
+ *
+ * <ul>
+ *   <li>A refused statement may have been a clean-up: it calls a procedure, or follows a stored write, a function call
+ *       or a setting.
+ *   <li>A setting or a session's lock may be left. A setting counts as put back by {@code RESET}, or by a {@code SET}
+ *       to {@code DEFAULT}, {@code NONE} or {@code NULL}.
+ *   <li>A rollback failed.
+ *   <li>The task that borrowed it had a statement refused, and ends without closing it.
+ * </ul>
+ *
+ * <p>A pool that the guard does not know finds such a connection closed, as after a network failure. A connection to an
+ * in-memory database is only rolled back and reset, since closing it could delete the data.
+ *
+ * <h2>Shared connections</h2>
+ *
+ * <p>A later task can go on with a cursor that an earlier one opened. A transaction can only roll back once a task that
+ * wrote in it, or called a function that may have, is cut off, or once a call was stopped in it. Statements and large
+ * objects are wrapped too, so use {@code unwrap} on them and not a cast. A URL of MariaDB's or MySQL's driver may name
+ * several hosts.
  */
 public final class GuardedDataSource implements DataSource, AutoCloseable {
     private final DataSource pool;

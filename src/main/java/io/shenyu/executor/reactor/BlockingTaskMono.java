@@ -8,7 +8,21 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Runs a call in a domain, as a {@link Mono} that is safe to subscribe to, and to cancel, on an event loop. */
+/**
+ * Runs a call in a domain, as a {@link Mono} that is safe to subscribe to, and to cancel, on an event loop.
+ *
+ * <p>It needs {@code reactor-core} 3.6 or later. These rules hold for both methods:
+ *
+ * <ul>
+ *   <li>Signals usually come on one of the executor's threads, but a rejection comes on the thread that subscribed.
+ *   <li>If the task had failed just before its subscriber cancelled, that error goes to Reactor's
+ *       {@code onErrorDropped} hook.
+ *   <li>With {@code defer}, the disposer also gets a value that the inner {@code Mono} produces after it was disposed
+ *       of. Whatever its operators were already holding goes to the discard hook.
+ *   <li>With a {@link Domain} of your own that wraps the executor's handles, the disposer may run on
+ *       {@code Schedulers.boundedElastic()}. Should that scheduler be full, it runs on the thread that cancelled.
+ * </ul>
+ */
 public final class BlockingTaskMono {
 
     private BlockingTaskMono() {}

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>In a ShenYu gateway, a listed plugin that nobody has asked about by the end of the start would silently keep its
  * path, so the start fails. The ShenYu starter asks about them all.
+ *
+ * <p>Without the starter, a plugin that moves itself must therefore call {@link #domain} as its bean is created.
  */
 public final class BlockingPlugins {
     // Both are by bare name.

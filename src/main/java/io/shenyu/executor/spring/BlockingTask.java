@@ -20,6 +20,44 @@ import java.lang.annotation.Target;
  * <p>A method that does not declare {@link io.shenyu.executor.TaskTimeoutException} throws it as the cause of an {@link
  * java.lang.reflect.UndeclaredThrowableException}. An unknown domain, a bad key or timeout, or a method that cannot be
  * covered stops the application's start.
+ *
+ * <h2>Where it applies</h2>
+ *
+ * <p>On a class it leaves out {@code @Scheduled} methods, those of {@code Object}, and Spring's lifecycle callbacks.
+ * The task begins just outside the method's transaction. A call from a task of the same domain takes no second slot. It
+ * needs no AspectJ, and works under Spring AOT.
+ *
+ * <h2>Mistakes that stop the start</h2>
+ *
+ * <ul>
+ *   <li>The domain is unknown, the timeout is invalid, or the key names something that the parameters do not have. A
+ *       parameter's name needs the compiler's {@code -parameters} flag, which Boot's build plugins set; {@code #p0}
+ *       does not.
+ *   <li>The method is private, static or final, or its class is final. In Kotlin, use the {@code kotlin-spring} plugin
+ *       or {@code open}.
+ *   <li>The method's work would go on outside the task: it is a {@code suspend} function, or returns a {@code Flux},
+ *       {@code Flow}, {@code Stream}, {@code Iterator}, plain {@code Future}, {@code TaskHandle},
+ *       {@code DeferredResult} or the like. Return a {@code List}, a {@code CompletableFuture} or a {@code Mono}.
+ * </ul>
+ *
+ * <h2>Results and sessions</h2>
+ *
+ * <p>If a plain method swallows its interrupt and returns, its caller still gets the timeout, and the result is dropped
+ * unclosed.
+ *
+ * <p>If a request had no transaction and the method began one, Spring detaches all of the session's entities with the
+ * rollback, as after any failure. Load them again before you change them.
+ *
+ * <p>A moved method may be called once its caller's transaction has committed. It refuses an entity of its caller's
+ * session as an argument, or directly inside a collection, map, array or {@code Optional}. One that returns a
+ * {@code Mono} gets the security context, the MDC and the locale of the thread that called it.
+ *
+ * <h2>Waiting callers</h2>
+ *
+ * <p>While calls hold three quarters of the web server's platform threads, a stalled domain rejects instead of
+ * queueing. A call that uses up an inherited deadline marks its domain as stalled only if that was at least nine tenths
+ * of its own timeout. The number of threads is read from {@code server.tomcat.threads.max}, or from Jetty's or
+ * Undertow's property.
  */
 @Documented
 @Inherited

@@ -30,7 +30,7 @@ class DocumentedCodeTest {
     @Test
     void everyJavaBlockIsCompiled() throws IOException {
         List<String> strays = new ArrayList<>();
-        for (Path page : files(".*\\.md", "README.md", "docs", "examples")) {
+        for (Path page : files(".*\\.md", "README.md", "docs", "examples", "carrier/README.md")) {
             blocksNotInSources(Files.readString(page)).forEach(block -> strays.add(page + ":\n" + block));
         }
         assertThat(strays).as("Java blocks that are in no source file").isEmpty();
