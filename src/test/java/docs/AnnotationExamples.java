@@ -1,8 +1,6 @@
 package docs;
 
-import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.spring.BlockingTask;
-import java.util.List;
 import org.springframework.transaction.annotation.Transactional;
 
 /** The code in docs/annotation.md. */

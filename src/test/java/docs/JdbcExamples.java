@@ -1,11 +1,9 @@
 package docs;
 
-import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.jdbc.GuardedDataSource;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.Duration;
 import javax.sql.DataSource;
 
 /** The code of docs/jdbc.md. */

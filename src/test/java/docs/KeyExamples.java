@@ -1,10 +1,8 @@
 package docs;
 
-import io.shenyu.executor.BlockingTaskExecutor;
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskHandle;
 import io.shenyu.executor.TaskOptions;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 
 /** The examples of docs/keys.md. */
@@ -19,5 +17,4 @@ final class KeyExamples {
         var options = TaskOptions.defaults().withKey(application, method);
         return options;
     }
-
 }

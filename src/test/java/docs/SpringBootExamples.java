@@ -5,7 +5,6 @@ import io.shenyu.executor.TaskRejectedException;
 import io.shenyu.executor.TaskTimeoutException;
 import io.shenyu.executor.reactor.BlockingTaskMono;
 import io.shenyu.executor.spring.BlockingPlugins;
-import io.shenyu.executor.spring.BlockingTask;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
