@@ -1,6 +1,7 @@
 package io.shenyu.executor.study;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 
 import io.shenyu.executor.harness.Filter;
 import io.shenyu.executor.harness.Jdk;
@@ -49,7 +50,7 @@ public final class Study implements Callable<Integer> {
     @Option(names = "--only", paramLabel = "REGEX", description = "Only these of stock17, stock, platform and virtual.")
     Filter configurations = Filter.ALL;
 
-    @Option(names = "--rounds", paramLabel = "REGEX", description = "Only these, such as warm-1, cold.* or faults.")
+    @Option(names = "--rounds", paramLabel = "REGEX", description = "Only these, such as warm, cold.* or faults.")
     Filter rounds = Filter.ALL;
 
     @Option(names = "--jdk", paramLabel = "21|25", description = "The JDK of all but stock17. Default: 21.")
@@ -106,11 +107,12 @@ public final class Study implements Callable<Integer> {
         try (var starters = Executors.newCachedThreadPool()) {
             gateways = round.configurations().stream()
                     .map(it -> starters.submit(() -> new Contender(it, round, jdk, providers, logs)))
-                    .toList();
+                    .collect(toCollection(ArrayList::new));
         }
         var runner = new CellRunner(round, providers);
         List<CellData> cells = new ArrayList<>();
-        for (Cell cell : round.cells()) {
+        for (var remaining = round.cells().iterator(); remaining.hasNext(); ) {
+            Cell cell = remaining.next();
             for (Future<Contender> gateway : gateways) {
                 CellData data = runner.run(cell, gateway.get());
                 cells.add(data);
@@ -120,10 +122,11 @@ public final class Study implements Callable<Integer> {
                         data,
                         data.client().all().count(Outcome.CORRECT),
                         data.client().all().sent());
-                if (cell.equals(round.cells().getLast())) {
+                if (!remaining.hasNext()) {
                     gateway.get().close(); // Its compiler would go on working during the next one's turn.
                 }
             }
+            Collections.rotate(gateways, 1);
         }
         return cells.toArray(CellData[]::new);
     }

@@ -6,13 +6,14 @@ import static io.shenyu.executor.study.plan.Route.HTTP;
 
 import io.shenyu.executor.harness.Turn;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
 /** Which rounds a study has, and how long their cells are. */
 public enum Profile {
     /** The cells that a target judges, each for long enough. */
-    GATES(5, 12_000, 1000, 20_000, 10_000),
+    GATES(5, 25_000, 1000, 20_000, 10_000),
     /** Every cell, for long enough to show faults and large differences. */
     SHORT(3, 1200, 300, 1200, 10_000),
     /** Checks the study itself: its figures mean nothing. */
@@ -36,15 +37,9 @@ public enum Profile {
         List<Configuration> ours =
                 configurations.stream().filter(Configuration::hasStarter).toList();
         List<Round> rounds = new ArrayList<>();
+        // On a few cores the optimising compiler is busy for long, and cells of a second would measure its progress.
+        rounds.add(new Round("warm", configurations, Limits.DEFAULT, this == GATES, warmCells()));
         for (int repetition = 1; repetition <= repetitions; repetition++) {
-            // On a few cores the optimising compiler is busy for long, and cells of a second would measure its
-            // progress.
-            rounds.add(new Round(
-                    "warm-" + repetition,
-                    order(configurations, repetition),
-                    Limits.DEFAULT,
-                    this == GATES,
-                    warmCells()));
             for (Route route : this == GATES ? List.of(GRPC) : List.of(GRPC, DUBBO)) {
                 String name = "cold-" + route.name().toLowerCase(Locale.ROOT) + "-" + repetition;
                 rounds.add(new Round(name, order(ours, repetition), Limits.AMPLE, true, coldCells(route)));
@@ -62,12 +57,18 @@ public enum Profile {
                 .toList();
     }
 
-    /** Only gRPC holds a thread for each call. It comes late, so that no other cell's RSS counts those. */
+    /** The runs share their gateways, since a warm-up takes nearly as long as a run. */
     private List<Cell> warmCells() {
         List<Cell> cells = new ArrayList<>();
         for (Route route : List.of(GRPC, DUBBO, HTTP)) {
             cells.add(new Cell(Scenario.WARM_UP, route, 20_000, 0, 16, 0, warmUpMillis));
         }
+        Collections.nCopies(repetitions, oneRun()).forEach(cells::addAll);
+        return cells;
+    }
+
+    private List<Cell> oneRun() {
+        List<Cell> cells = new ArrayList<>();
         cells.add(http(Scenario.STEADY));
         cells.add(new Cell(Scenario.FLAT_OUT, HTTP, 50_000, 0, 32, rampMillis, windowMillis));
         cells.add(new Cell(Scenario.FLAT_OUT, DUBBO, 50_000, 10, 192, rampMillis, windowMillis));
