@@ -17,10 +17,14 @@ import org.jspecify.annotations.Nullable;
  * An entry of ShenYu's reference cache. Those with one key are equal, and so share a set-up: left to ShenYu, concurrent
  * cold requests each build a reference and destroy the others'.
  *
- * <p>A set-up that overlaps an update leaves a reference from the old metadata in the cache, which ShenYu would keep for
- * good. So we note what each one was built from, and a request with the current metadata replaces it.
+ * <p>A set-up that overlaps an update leaves an outdated reference in the cache, which ShenYu would keep for good. So we
+ * note each one's metadata, and a request with the current metadata replaces it. One whose other inputs have changed is
+ * dropped at once.
+ *
+ * @param inputs reads those inputs: the plugin's registry, or the selector and the rule that name another
  */
-record CachedReference(String key, MetaData metaData, Supplier<ReferenceConfig<GenericService>> build)
+record CachedReference(
+        String key, MetaData metaData, Supplier<?> inputs, Supplier<ReferenceConfig<GenericService>> build)
         implements LazyReference<ReferenceConfig<GenericService>> {
 
     private static final Map<ReferenceConfig<GenericService>, MetaData> BUILT_FROM =
@@ -47,7 +51,12 @@ record CachedReference(String key, MetaData metaData, Supplier<ReferenceConfig<G
         if (isOutdated(cache.get(key))) {
             cache.invalidate(key);
         }
+        Object before = inputs.get();
         ReferenceConfig<GenericService> reference = build.get();
+        if (!Objects.equals(before, inputs.get())) {
+            cache.invalidate(key);
+            return reference; // Its waiters do not find it, and are matched again.
+        }
         if (!reference.configInitialized()) {
             throw new ShenyuException("The Dubbo reference could not be set up; see ApacheDubboConfigCache's log");
         }

@@ -4,21 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.MapMaker;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.dubbo.config.RegistryConfig;
 import org.apache.shenyu.common.constant.Constants;
 import org.apache.shenyu.common.dto.MetaData;
 import org.apache.shenyu.common.dto.RuleData;
 import org.apache.shenyu.common.dto.SelectorData;
 import org.apache.shenyu.common.dto.convert.selector.DubboUpstream;
 import org.apache.shenyu.common.enums.LoadBalanceEnum;
+import org.apache.shenyu.common.enums.PluginEnum;
 import org.apache.shenyu.common.utils.GsonUtils;
 import org.apache.shenyu.loadbalancer.entity.Upstream;
 import org.apache.shenyu.loadbalancer.factory.LoadBalancerFactory;
 import org.apache.shenyu.plugin.apache.dubbo.cache.ApacheDubboConfigCache;
+import org.apache.shenyu.plugin.base.cache.BaseDataCache;
 import org.springframework.beans.BeanUtils;
+import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.util.ReflectionUtils;
 
 /**
@@ -44,15 +49,36 @@ record DubboRoute(CachedReference reference, SelectorData selector) {
         if (upstreams.isEmpty()) {
             String key = StringUtils.isBlank(namespace) ? service.getPath() : namespace + ":" + service.getPath();
             return new DubboRoute(
-                    new CachedReference(key, service, () -> cache.initRefN(service, namespace)), selector);
+                    new CachedReference(key, service, DubboRoute::registry, () -> cache.initRefN(service, namespace)),
+                    selector);
         }
         DubboUpstream upstream = pick(upstreams);
         String id = selector.getId();
         RuleData rule = match.rule();
         String key = cache.generateUpstreamCacheKey(id, rule.getId(), service.getId(), namespace, upstream);
         return new DubboRoute(
-                new CachedReference(key, service, () -> cache.initRefN(id, rule, service, namespace, upstream)),
+                new CachedReference(
+                        key,
+                        service,
+                        () -> stillCached(match),
+                        () -> cache.initRefN(id, rule, service, namespace, upstream)),
                 upstreams.size() == 1 ? selector : withOnly(upstream, selector));
+    }
+
+    /** From a private field, since an update shows elsewhere only at its end, and may have to wait for a set-up. */
+    private static List<String> registry() {
+        var registry = (RegistryConfig)
+                new DirectFieldAccessor(ApacheDubboConfigCache.getInstance()).getPropertyValue("registryConfig");
+        return registry == null ? List.of() : Arrays.asList(registry.getProtocol(), registry.getAddress());
+    }
+
+    private static List<Boolean> stillCached(Match match) {
+        BaseDataCache cache = BaseDataCache.getInstance();
+        List<SelectorData> selectors = cache.obtainSelectorData(PluginEnum.DUBBO.getName());
+        List<RuleData> rules = cache.obtainRuleData(match.selector().getId());
+        return List.of(
+                selectors != null && selectors.contains(match.selector()),
+                rules != null && rules.contains(match.rule()));
     }
 
     private static List<DubboUpstream> usableUpstreams(String handle) {

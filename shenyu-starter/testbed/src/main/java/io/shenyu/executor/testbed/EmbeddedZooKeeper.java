@@ -18,6 +18,17 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), ANY_NUMBER_OF_CLIENTS);
 
     public EmbeddedZooKeeper() throws IOException, InterruptedException {
+        this(true);
+    }
+
+    /** Unless it is started, clients can connect but hear nothing. */
+    EmbeddedZooKeeper(boolean started) throws IOException, InterruptedException {
+        if (started) {
+            start();
+        }
+    }
+
+    void start() throws IOException, InterruptedException {
         server.startup(new ZooKeeperServer(data, data, ZooKeeperServer.DEFAULT_TICK_TIME));
     }
 
