@@ -36,8 +36,6 @@
     <!-- Dubbo declares no module name, so it stays on the class path. -->
     <reads.dubbo>--add-reads=io.shenyu.executor=ALL-UNNAMED</reads.dubbo>
     <excludedGroups>soak,dubbo</excludedGroups>
-    <skipTests>false</skipTests>
-    <skipITs>${skipTests}</skipITs>
     <executor.jar>${project.build.directory}/${project.artifactId}.jar</executor.jar>
     <otel.agent>${project.build.directory}/agents/opentelemetry-javaagent.jar</otel.agent>
   </properties>

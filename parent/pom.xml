@@ -40,6 +40,9 @@
     <build.jdk>[21,)</build.jdk>
     <!-- The formatter must run on Java 17, which has no unnamed variables. -->
     <error-prone.options>-Xep:UnnamedVariable:OFF -XepExcludedPaths:.*/target/generated-.*</error-prone.options>
+    <!-- Failsafe pays no heed to -DskipTests. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <surefire.timeout>900</surefire.timeout>
     <failsafe.timeout>900</failsafe.timeout>
   </properties>
