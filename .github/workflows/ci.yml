@@ -83,7 +83,7 @@ jobs:
           name: target
           path: target
       - uses: ./.github/actions/mariadb
-      - run: sudo apt-get update -qq && sudo apt-get install -y -qq prometheus nghttp2-client redis-server
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq prometheus jq nghttp2-client redis-server
       - run: .ci/check
         env:
           SHENYU_REQUIRED: 'true'
