@@ -12,6 +12,7 @@ class ActuatorTest extends RunningShop {
 
     @Test
     void aBlockedQueryShowsItsNameItsDriverAndTheShopsFrames() throws Exception {
+        awaitFreeSlots();
         String report;
         CompletableFuture<String> purchase;
         try (var holder = new Database();
@@ -19,11 +20,10 @@ class ActuatorTest extends RunningShop {
             holder.execute("BEGIN");
             holder.execute("SELECT * FROM product FOR UPDATE");
             purchase = send("POST", "/products/1/purchases");
-            awaitThat("the query waits", () -> !server.runningQueries().isEmpty());
+            awaitThat("the query waits", () -> server.isRunning("from product"));
             report = send("GET", "/actuator/blockingtasks").get();
         }
         purchase.get();
-        System.out.println("REPORT " + report);
 
         assertThat(report).startsWith("200 {\"summary\":{");
         var json = JsonPath.parse(report.substring("200 ".length()));
