@@ -164,7 +164,8 @@ class ObservabilityTest {
                 .isEqualTo(60_000);
         assertThat(report.<Integer>read("domains.files.counters.active")).isOne();
         assertThat(report.<String>read("summary.files")).startsWith("healthy; slots: 1 of ");
-        assertThat(report.<String>read("domains.files.oldestTasks[0].name")).isEqualTo(getClass().getName());
+        assertThat(report.<String>read("domains.files.oldestTasks[0].name"))
+                .isEqualTo(getClass().getName());
         assertThat(report.<String>read("domains.files.oldestTasks[0].thread")).startsWith("shenyu-blocking-files-");
         assertThat(report.<List<String>>read("domains.files.oldestTasks[0].stack"))
                 .anyMatch(frame -> frame.contains("Semaphore.tryAcquire"));

@@ -8,7 +8,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A task as {@link Domain#runningTasks()} saw it. */
-record SeenRunning(Task<?> task, TaskName name, @Nullable Thread thread, long takenAt, Duration age, boolean isCancelled)
+record SeenRunning(
+        Task<?> task, TaskName name, @Nullable Thread thread, long takenAt, Duration age, boolean isCancelled)
         implements RunningTask {
     static Optional<SeenRunning> of(Task<?> task) {
         TaskName name = task.name(); // first, since a task that ends lets go of its code

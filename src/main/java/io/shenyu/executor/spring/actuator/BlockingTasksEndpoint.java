@@ -48,7 +48,9 @@ final class BlockingTasksEndpoint implements AutoCloseable {
         Map<String, String> summary = new LinkedHashMap<>();
         Map<String, DomainReport> domains = new LinkedHashMap<>();
         for (Domain domain : executor.domains()) {
-            summary.put(domain.name(), Summary.of(domain, load.lastMinute(domain.name())).line());
+            summary.put(
+                    domain.name(),
+                    Summary.of(domain, load.lastMinute(domain.name())).line());
             domains.put(domain.name(), report(domain));
         }
         return new Report(
@@ -183,7 +185,12 @@ final class BlockingTasksEndpoint implements AutoCloseable {
         }
 
         static Task of(RunningTask task) {
-            return new Task(Engine.nameOf(task), task.threadName(), millis(task.age()), task.isCancelled(), Frames.thatMatter(task.stackTrace()));
+            return new Task(
+                    Engine.nameOf(task),
+                    task.threadName(),
+                    millis(task.age()),
+                    task.isCancelled(),
+                    Frames.thatMatter(task.stackTrace()));
         }
     }
 

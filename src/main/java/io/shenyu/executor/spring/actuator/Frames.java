@@ -30,7 +30,11 @@ final class Frames {
         int blocker = indexOf(stack, IN_JDK.negate());
         int lastCall = indexOf(stack, IN_APPLICATION) - 1;
         return IntStream.range(0, stack.size())
-                .filter(i -> i == 0 || i == blocker - 1 || i == blocker || i == lastCall || IN_APPLICATION.test(stack.get(i)))
+                .filter(i -> i == 0
+                        || i == blocker - 1
+                        || i == blocker
+                        || i == lastCall
+                        || IN_APPLICATION.test(stack.get(i)))
                 .limit(MOST)
                 .mapToObj(i -> stack.get(i).toString())
                 .toList();

@@ -25,7 +25,8 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
     String line() {
         boolean stalled = isStalled();
         return (stalled ? "stalled" : isOverloaded() ? "overloaded" : "healthy")
-                + "; slots: " + now.active() + " of " + domain.maxConcurrency() + " in use, " + now.pending() + " queued, "
+                + "; slots: " + now.active() + " of " + domain.maxConcurrency() + " in use, " + now.pending()
+                + " queued, "
                 // Calls that are cut off do not tell how long they would take, and more of them would not help.
                 + (stalled ? "need unknown" : slotsNeeded() + " needed")
                 + "; per second: " + rate(Figure.SUCCEEDED) + " succeeded, " + rate(Figure.FAILED) + " failed, "
@@ -51,7 +52,8 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
     private boolean isOverloaded() {
         long turnedAway = minute.get(Figure.REJECTED) + minute.get(Figure.TIMED_OUT_IN_QUEUE);
         return (double) turnedAway > TOLERATED_LOSS * (double) minute.decided()
-                || now.pending() > seconds.stream().limit(2).mapToLong(Tally::calls).sum();
+                || now.pending()
+                        > seconds.stream().limit(2).mapToLong(Tally::calls).sum();
     }
 
     /**

@@ -136,7 +136,8 @@ class SummaryTest {
     @Test
     void slotsThatCancelledTasksKeepStallTheDomain() {
         for (int call = 0; call < 2; call++) {
-            db.submitAsync(CompletableFuture<String>::new, TaskOptions.defaults()).cancel();
+            db.submitAsync(CompletableFuture<String>::new, TaskOptions.defaults())
+                    .cancel();
         }
 
         assertThat(line()).startsWith("stalled; slots: 2 of 2");
