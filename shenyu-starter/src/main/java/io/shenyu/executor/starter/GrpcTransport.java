@@ -84,7 +84,7 @@ final class GrpcTransport implements Transport {
         if (!lost.isEmpty()) {
             LOG.warn(
                     "Cancelled {} gRPC calls, whose replies cannot arrive once ShenYu has closed its shared pool. To let such"
-                            + " calls finish, set the plugin's threadpool to cached",
+                            + " calls finish, set the plugin's threadpool to cached, and server.shutdown to graceful",
                     lost.size());
         }
     }

@@ -27,7 +27,7 @@ final class Explanations {
         }
         String count = task.domain.log.claim("timeouts of running tasks");
         if (count != null) {
-            String place = thread == null ? ". It was waiting for its stage" : placeOf(task, thread);
+            String place = thread == null ? ". It was waiting for an asynchronous reply" : placeOf(task, thread);
             task.domain.log.warnLater(requireNonNull(ending.failure()).getMessage() + count + place);
         }
     }
