@@ -46,6 +46,7 @@ record CachedReference(
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // two references can have equal settings
     public ReferenceConfig<GenericService> setUp() {
         ApacheDubboConfigCache cache = ApacheDubboConfigCache.getInstance();
         if (isOutdated(cache.get(key))) {
@@ -54,7 +55,10 @@ record CachedReference(
         Object before = inputs.get();
         ReferenceConfig<GenericService> reference = build.get();
         if (!Objects.equals(before, inputs.get())) {
-            cache.invalidate(key);
+            // A set-up that failed has cached nothing, and the entry may be one that the update has built.
+            if (cache.get(key) == reference) {
+                cache.invalidate(key);
+            }
             return reference; // Its waiters do not find it, and are matched again.
         }
         if (!reference.configInitialized()) {

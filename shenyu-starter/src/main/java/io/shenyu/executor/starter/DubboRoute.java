@@ -69,7 +69,9 @@ record DubboRoute(CachedReference reference, SelectorData selector) {
     private static List<String> registry() {
         var registry = (RegistryConfig)
                 new DirectFieldAccessor(ApacheDubboConfigCache.getInstance()).getPropertyValue("registryConfig");
-        return registry == null ? List.of() : Arrays.asList(registry.getProtocol(), registry.getAddress());
+        return registry == null
+                ? List.of()
+                : Arrays.asList(registry.getProtocol(), registry.getAddress(), registry.getGroup());
     }
 
     private static List<Boolean> stillCached(Match match) {

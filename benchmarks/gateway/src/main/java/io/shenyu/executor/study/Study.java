@@ -111,8 +111,11 @@ public final class Study implements Callable<Integer> {
         }
         var runner = new CellRunner(round, providers);
         List<CellData> cells = new ArrayList<>();
-        for (var remaining = round.cells().iterator(); remaining.hasNext(); ) {
-            Cell cell = remaining.next();
+        for (int index = 0; index < round.cells().size(); index++) {
+            Cell cell = round.cells().get(index);
+            if (round.cells().indexOf(cell) < index) {
+                Collections.rotate(gateways, -1); // Another one goes first in each run of a cell.
+            }
             for (Future<Contender> gateway : gateways) {
                 CellData data = runner.run(cell, gateway.get());
                 cells.add(data);
@@ -122,11 +125,10 @@ public final class Study implements Callable<Integer> {
                         data,
                         data.client().all().count(Outcome.CORRECT),
                         data.client().all().sent());
-                if (!remaining.hasNext()) {
+                if (index == round.cells().size() - 1) {
                     gateway.get().close(); // Its compiler would go on working during the next one's turn.
                 }
             }
-            Collections.rotate(gateways, 1);
         }
         return cells.toArray(CellData[]::new);
     }

@@ -63,11 +63,12 @@ public enum Profile {
         for (Route route : List.of(GRPC, DUBBO, HTTP)) {
             cells.add(new Cell(Scenario.WARM_UP, route, 20_000, 0, 16, 0, warmUpMillis));
         }
-        Collections.nCopies(repetitions, oneRun()).forEach(cells::addAll);
+        measuredCells().forEach(cell -> cells.addAll(Collections.nCopies(repetitions, cell)));
         return cells;
     }
 
-    private List<Cell> oneRun() {
+    /** Only gRPC holds a thread for each call. It comes late, so that no other cell's RSS counts those. */
+    private List<Cell> measuredCells() {
         List<Cell> cells = new ArrayList<>();
         cells.add(http(Scenario.STEADY));
         cells.add(new Cell(Scenario.FLAT_OUT, HTTP, 50_000, 0, 32, rampMillis, windowMillis));
