@@ -48,7 +48,7 @@ jobs:
           previous=$(gh release list --exclude-drafts --exclude-pre-releases --limit 1 --json tagName --jq '.[].tagName')
           if [[ -n $previous ]]; then
             gh release download "$previous" --pattern shenyu-executor.jar --dir "$RUNNER_TEMP"
-            mvn -B -ntp japicmp:cmp -Dprevious.jar="$RUNNER_TEMP/shenyu-executor.jar"
+            mvn -B -ntp -t toolchains.xml -Dquick compile japicmp:cmp -Dprevious.jar="$RUNNER_TEMP/shenyu-executor.jar"
           fi
       - name: Publish the files that were tested
         run: >-
