@@ -13,7 +13,12 @@ public final class Quoted {
 
     /** Returns the start of the text, on one line. */
     public static String shortLine(String text) {
-        return oneLine(text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text);
+        if (text.length() <= LONGEST) {
+            return oneLine(text);
+        }
+        // Half a surrogate pair would make a whole JSON answer invalid.
+        int end = Character.isHighSurrogate(text.charAt(LONGEST - 1)) ? LONGEST - 1 : LONGEST;
+        return oneLine(text.substring(0, end)) + "...";
     }
 
     /** Replaces each control character and line separator. */

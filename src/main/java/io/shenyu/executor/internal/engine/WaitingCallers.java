@@ -19,15 +19,16 @@ final class WaitingCallers {
     private static final long LOOK_AGAIN_NANOS = 5_000_000;
 
     /** Spares quick calls a write that all their threads share. */
-    private static final long SAME_START_NANOS = 1_000_000;
+    private static final long SAME_ANSWER_NANOS = 1_000_000;
 
     private final DefaultDomain domain;
 
     /** Null unless a framework has set one. */
     volatile @Nullable CallerPolicy policy;
 
-    /** Of the tasks that have returned or used up a timeout of their own: when the last one started, and which it did. */
-    private volatile long lastStart;
+    // The last task that ended in time.
+    private volatile long answeredAt;
+    private volatile long answerTook;
 
     private volatile boolean stalled;
 
@@ -36,19 +37,25 @@ final class WaitingCallers {
     }
 
     /**
-     * Takes note of a task's outcome. An inherited deadline says more about the caller than about the backend, and so does
-     * one slow task that later ones have overtaken. If two endings race, the next one corrects the verdict.
+     * Takes note of a task's outcome. A timeout says more about its caller than about the backend if it was inherited, if
+     * other tasks were answered meanwhile, or if the silence is shorter than an answer takes. If two endings race, the next
+     * one corrects the verdict.
      */
     void noteEnding(Task<?> task, Ending ending) {
-        boolean timedOut = ending.aborted();
-        if (task.nested
-                || (timedOut
-                        && (ending.outcome() != Outcome.TIMED_OUT || !task.hasStarted() || task.inheritsDeadline()))) {
+        if (task.nested) {
             return;
         }
-        if (task.takenAt() - lastStart >= (timedOut == stalled ? SAME_START_NANOS : 0)) {
-            lastStart = task.takenAt();
-            stalled = timedOut;
+        long silence = ending.time() - answeredAt;
+        if (!ending.aborted()) {
+            if (stalled || silence >= SAME_ANSWER_NANOS) {
+                answeredAt = ending.time();
+                answerTook = ending.time() - task.takenAt();
+                stalled = false;
+            }
+        } else if (ending.outcome() == Outcome.TIMED_OUT && task.hasStarted() && !task.inheritsDeadline()) {
+            if (task.takenAt() >= answeredAt && silence > answerTook) {
+                stalled = true;
+            }
         }
     }
 

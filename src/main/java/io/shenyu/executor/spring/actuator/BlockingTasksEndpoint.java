@@ -10,6 +10,7 @@ import io.shenyu.executor.diagnostics.PinSite;
 import io.shenyu.executor.diagnostics.PinningMonitor;
 import io.shenyu.executor.diagnostics.Starvation;
 import io.shenyu.executor.diagnostics.StarvationWatchdog;
+import io.shenyu.executor.internal.Quoted;
 import io.shenyu.executor.internal.engine.DomainSettings;
 import io.shenyu.executor.internal.engine.Engine;
 import io.shenyu.executor.internal.engine.KeyUsage;
@@ -187,7 +188,7 @@ final class BlockingTasksEndpoint implements AutoCloseable {
         static Task of(RunningTask task) {
             return new Task(
                     Engine.nameOf(task),
-                    task.threadName(),
+                    Quoted.shortLine(task.threadName()),
                     millis(task.age()),
                     task.isCancelled(),
                     Frames.thatMatter(task.stackTrace()));

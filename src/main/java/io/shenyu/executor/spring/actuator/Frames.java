@@ -12,7 +12,8 @@ final class Frames {
     private static final String JDK = "java|javax|jdk|sun|com.sun";
     private static final String LIBRARIES = String.join(
             "|",
-            "io.shenyu.executor|org.springframework|org.aspectj|jakarta|kotlin|kotlinx|reactor|io.github.resilience4j",
+            "io.shenyu.executor|org.springframework(?!.samples)|org.aspectj|jakarta|kotlin|kotlinx|reactor",
+            "io.github.resilience4j",
             "io.micrometer|io.opentelemetry|io.netty|io.grpc|io.undertow|org.eclipse.jetty|okhttp3|okio|feign",
             "org.apache.(catalina|coyote|tomcat|commons|hc|http|dubbo|ibatis|kafka)|io.lettuce|redis.clients",
             "org.hibernate|org.mybatis|org.jooq|com.baomidou|com.zaxxer|com.alibaba.druid",

@@ -8,6 +8,7 @@ import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.TaskListener;
 import io.shenyu.executor.internal.engine.Engine;
 import io.shenyu.executor.spring.actuator.Tally.Figure;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Tallies each domain's last minute, second by second. The tasks keep it current, so it needs no thread and no reader. */
 final class RecentLoad implements TaskListener {
     private static final int SECONDS = 60;
+
+    /** A task with a free slot may wait so long for its thread. To cancel it then says nothing of the load. */
+    private static final Duration NO_REAL_WAIT = Duration.ofMillis(10);
 
     private final Map<String, AtomicReferenceArray<@Nullable Second>> rings = new HashMap<>();
     private final LongSupplier nanoClock;
@@ -40,12 +44,12 @@ final class RecentLoad implements TaskListener {
         if (event.outcome() != Outcome.REJECTED) {
             tally.addTime(Figure.WAIT_TIME, Figure.LONGEST_WAIT, event.queueWait());
         }
-        if (event.outcome() == Outcome.TIMED_OUT && event.started()) {
-            tally.add(Figure.TIMED_OUT_RUNNING, 1);
-        } else if (event.outcome() == Outcome.TIMED_OUT && !event.queueWait().isZero()) {
-            tally.add(Figure.TIMED_OUT_IN_QUEUE, 1);
-        } else if (!isAborted(event)) {
+        if (!isAborted(event)) {
             tally.addTime(Figure.CALL_TIME, Figure.LONGEST_CALL, event.executionTime());
+        } else if (event.started()) {
+            tally.add(Figure.CUT_OFF, 1);
+        } else if (event.outcome() != Outcome.REJECTED && event.queueWait().compareTo(NO_REAL_WAIT) > 0) {
+            tally.add(Figure.LOST_IN_QUEUE, 1);
         }
     }
 

@@ -13,8 +13,8 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
     /** As in the alert rules. */
     private static final double TOLERATED_LOSS = 0.01;
 
-    /** One inherited deadline says little about the backend. So many, with no reply between them, do. */
-    private static final int TIMEOUTS_IN_A_ROW = 5;
+    /** One cancel or inherited deadline says little about the backend. So many, with no reply between them, do. */
+    private static final int CUT_OFF_IN_A_ROW = 5;
 
     static Summary of(Domain domain, List<Tally> seconds) {
         var minute = new Tally();
@@ -28,7 +28,7 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
                 + "; slots: " + now.active() + " of " + domain.maxConcurrency() + " in use, " + now.pending()
                 + " queued, "
                 // Calls that are cut off do not tell how long they would take, and more of them would not help.
-                + (stalled ? "need unknown" : slotsNeeded() + " needed")
+                + (stalled ? "need unknown" : need())
                 + "; per second: " + rate(Figure.SUCCEEDED) + " succeeded, " + rate(Figure.FAILED) + " failed, "
                 + rate(Figure.REJECTED) + " rejected, " + rate(Figure.TIMED_OUT) + " timed out, "
                 + rate(Figure.CANCELLED) + " cancelled"
@@ -40,20 +40,30 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
     private boolean isStalled() {
         long unanswered = seconds.stream()
                 .takeWhile(second -> second.returned() == 0)
-                .mapToLong(second -> second.get(Figure.TIMED_OUT_RUNNING))
+                .mapToLong(second -> second.get(Figure.CUT_OFF))
                 .sum();
-        boolean isCurrent = minute.get(Figure.TIMED_OUT_RUNNING) > 0 || now.runningAfterCancellation() > 0;
+        boolean isCurrent = minute.get(Figure.CUT_OFF) > 0 || now.runningAfterCancellation() > 0;
         return (Engine.isStalled(domain) && isCurrent)
-                || unanswered >= TIMEOUTS_IN_A_ROW
+                || unanswered >= CUT_OFF_IN_A_ROW
                 || now.runningAfterCancellation() >= domain.maxConcurrency();
     }
 
     /** It turns tasks away, or its queue is longer than what it finished in this second and the one before. */
     private boolean isOverloaded() {
-        long turnedAway = minute.get(Figure.REJECTED) + minute.get(Figure.TIMED_OUT_IN_QUEUE);
-        return (double) turnedAway > TOLERATED_LOSS * (double) minute.decided()
+        return turnsTasksAway()
                 || now.pending()
                         > seconds.stream().limit(2).mapToLong(Tally::calls).sum();
+    }
+
+    private boolean turnsTasksAway() {
+        long turnedAway = minute.get(Figure.REJECTED) + minute.get(Figure.LOST_IN_QUEUE);
+        return (double) turnedAway > TOLERATED_LOSS * (double) minute.decided();
+    }
+
+    private String need() {
+        long slots = slotsNeeded();
+        boolean inBursts = slots <= domain.maxConcurrency() && turnsTasksAway();
+        return slots + (inBursts ? " needed on average and more for bursts" : " needed");
     }
 
     /**

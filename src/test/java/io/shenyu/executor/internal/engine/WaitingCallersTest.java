@@ -142,10 +142,39 @@ class WaitingCallersTest {
         db.submitAsync(() -> release);
         kit.advance(db.taskTimeout().dividedBy(2));
         assertThat(db.stats().timedOut()).isOne();
+
+        assertWaitsWhileThreadsAreShort();
+    }
+
+    @Test
+    void anAnswerEndsAStallThoughItsCallBeganEarlier() throws Exception {
+        db.reconfigure(domain -> domain.maxConcurrency(2));
+        var reply = new CompletableFuture<String>();
+        db.submitAsync(() -> reply);
+        kit.advance(Duration.ofMillis(10));
+        db.submitAsync(() -> release, TaskOptions.defaults().withTimeout(Duration.ofMillis(50)));
+        kit.advance(Duration.ofMillis(290));
+        reply.complete("in time");
+        db.submitAsync(() -> release);
+
+        assertWaitsWhileThreadsAreShort();
+    }
+
+    @Test
+    void aTimeoutSoonerThanTheBackendAnswersIsNoStall() throws Exception {
+        db.callInline(() -> {
+            kit.advance(Duration.ofMillis(300));
+            return "in time";
+        });
+        db.submitAsync(() -> release, TaskOptions.defaults().withTimeout(Duration.ofMillis(50)));
+        kit.advance(Duration.ofMillis(50));
+
+        assertWaitsWhileThreadsAreShort();
+    }
+
+    private void assertWaitsWhileThreadsAreShort() throws Exception {
         policy.shortOfThreads = true;
-
         Future<String> call = callers.submit(() -> db.callInline(() -> "served"));
-
         await().until(() -> call.isDone() || policy.events.contains("before a wait"));
         release.complete("released");
         assertThat(call.get()).isEqualTo("served");

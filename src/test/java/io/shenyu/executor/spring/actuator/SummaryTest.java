@@ -155,6 +155,60 @@ class SummaryTest {
     }
 
     @Test
+    void callsThatTheirCallersGiveUpStallTheDomainToo() {
+        for (int call = 0; call < 5; call++) {
+            assertThat(line()).startsWith("healthy;");
+            var reply = new CompletableFuture<String>();
+            var handle = db.submitAsync(() -> reply, TaskOptions.defaults());
+            kit.advance(ofSeconds(1));
+            handle.cancel();
+            reply.cancel(false);
+            kit.advance(Duration.ZERO);
+        }
+
+        assertThat(line()).startsWith("stalled; slots: 0 of 2");
+    }
+
+    @Test
+    void callersThatGiveUpInTheQueueAreAnOverloadOnlyIfTheyWaited() {
+        var reply = new CompletableFuture<String>();
+        db.submitAsync(() -> reply, TaskOptions.defaults());
+        db.submitAsync(() -> reply, TaskOptions.defaults());
+        db.submit(() -> "not needed after all").cancel();
+        assertThat(line()).startsWith("healthy;");
+
+        var impatient = db.submit(() -> "too late");
+        kit.advance(ofMillis(500));
+        impatient.cancel();
+        assertThat(line()).startsWith("overloaded;");
+        reply.complete("done");
+    }
+
+    @Test
+    void aBurstThatIsTurnedAwayNeedsMoreThanItsAverage() {
+        var reply = new CompletableFuture<String>();
+        for (int call = 0; call < 10; call++) {
+            db.submitAsync(() -> reply, TaskOptions.defaults());
+        }
+        kit.advance(ofMillis(100));
+        reply.complete("done");
+        kit.advance(Duration.ZERO);
+
+        assertThat(line())
+                .startsWith("overloaded; slots: 0 of 2 in use, 0 queued, 1 needed on average and more for bursts;");
+    }
+
+    @Test
+    void aLongNameIsCutBetweenCharacters() {
+        var reply = new CompletableFuture<String>();
+        db.submitAsync(() -> reply, TaskOptions.defaults().withKey("k".repeat(99) + "\uD83D\uDE00"));
+
+        var report = context.getBean(BlockingTasksEndpoint.class).report();
+        assertThat(report.domains().get("db").busiestKeys().get(0).key()).isEqualTo("k".repeat(99) + "...");
+        reply.complete("done");
+    }
+
+    @Test
     void aNestedCallNeedsNoSlotOfItsOwn() throws Exception {
         for (int call = 0; call < 20; call++) {
             db.callInline(() -> db.callInline(taking(ofMillis(99))));
