@@ -21,6 +21,8 @@ final class WaitingCallers {
     /** Spares quick calls a write that all their threads share. */
     private static final long SAME_ANSWER_NANOS = 1_000_000;
 
+    private static final long NEVER = Long.MAX_VALUE;
+
     private final DefaultDomain domain;
 
     /** Null unless a framework has set one. */
@@ -30,7 +32,7 @@ final class WaitingCallers {
     private volatile long answeredAt;
     private volatile long answerTook;
 
-    private volatile boolean stalled;
+    private volatile long stalledAfter = NEVER;
 
     WaitingCallers(DefaultDomain domain) {
         this.domain = domain;
@@ -38,29 +40,30 @@ final class WaitingCallers {
 
     /**
      * Takes note of a task's outcome. A timeout says more about its caller than about the backend if it was inherited, if
-     * other tasks were answered meanwhile, or if the silence is shorter than an answer takes. If two endings race, the next
-     * one corrects the verdict.
+     * other tasks were answered meanwhile, or until an answer is overdue. If two endings race, the next one corrects the
+     * verdict.
      */
     void noteEnding(Task<?> task, Ending ending) {
         if (task.nested) {
             return;
         }
-        long silence = ending.time() - answeredAt;
         if (!ending.aborted()) {
-            if (stalled || silence >= SAME_ANSWER_NANOS) {
+            if (stalledAfter != NEVER || ending.time() - answeredAt >= SAME_ANSWER_NANOS) {
                 answeredAt = ending.time();
                 answerTook = ending.time() - task.takenAt();
-                stalled = false;
+                stalledAfter = NEVER;
             }
         } else if (ending.outcome() == Outcome.TIMED_OUT && task.hasStarted() && !task.inheritsDeadline()) {
-            if (task.takenAt() >= answeredAt && silence > answerTook) {
-                stalled = true;
+            long overdue = task.takenAt() + answerTook;
+            if (task.takenAt() >= answeredAt && overdue < stalledAfter) {
+                stalledAfter = overdue;
             }
         }
     }
 
     boolean isStalled() {
-        return stalled;
+        long after = stalledAfter;
+        return after != NEVER && domain.now() > after;
     }
 
     @Nullable
@@ -79,7 +82,7 @@ final class WaitingCallers {
         if (current == null || !task.isWaiting()) {
             return false;
         }
-        if (stalled && current.isShortOfThreads()) {
+        if (isStalled() && current.isShortOfThreads()) {
             var why = (Supplier<String> & Serializable)
                     () -> "it is stalled, and calls hold most of the server's threads";
             var rejection = new TaskRejectedException(domain.name(), Reason.QUEUE_FULL, why);

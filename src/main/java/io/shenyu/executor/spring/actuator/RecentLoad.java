@@ -1,11 +1,14 @@
 package io.shenyu.executor.spring.actuator;
 
+import static java.time.Duration.ZERO;
 import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.TaskEvent;
 import io.shenyu.executor.TaskEvent.Outcome;
 import io.shenyu.executor.TaskListener;
+import io.shenyu.executor.TaskRejectedException;
+import io.shenyu.executor.TaskRejectedException.Reason;
 import io.shenyu.executor.internal.engine.Engine;
 import io.shenyu.executor.spring.actuator.Tally.Figure;
 import java.time.Duration;
@@ -48,7 +51,10 @@ final class RecentLoad implements TaskListener {
             tally.addTime(Figure.CALL_TIME, Figure.LONGEST_CALL, event.executionTime());
         } else if (event.started()) {
             tally.add(Figure.CUT_OFF, 1);
-        } else if (event.outcome() != Outcome.REJECTED && event.queueWait().compareTo(NO_REAL_WAIT) > 0) {
+        } else if (event.failure().orElse(null) instanceof TaskRejectedException rejection) {
+            boolean noSlot = rejection.reason() == Reason.QUEUE_FULL || rejection.reason() == Reason.TOO_LATE;
+            tally.add(Figure.REJECTED_FOR_SLOTS, noSlot ? 1 : 0);
+        } else if (event.queueWait().compareTo(event.outcome() == Outcome.CANCELLED ? NO_REAL_WAIT : ZERO) > 0) {
             tally.add(Figure.LOST_IN_QUEUE, 1);
         }
     }

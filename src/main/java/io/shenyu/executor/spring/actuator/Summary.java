@@ -50,19 +50,19 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
 
     /** It turns tasks away, or its queue is longer than what it finished in this second and the one before. */
     private boolean isOverloaded() {
-        return turnsTasksAway()
+        return turnsTasksAway(Figure.REJECTED)
                 || now.pending()
                         > seconds.stream().limit(2).mapToLong(Tally::calls).sum();
     }
 
-    private boolean turnsTasksAway() {
-        long turnedAway = minute.get(Figure.REJECTED) + minute.get(Figure.LOST_IN_QUEUE);
+    private boolean turnsTasksAway(Figure rejections) {
+        long turnedAway = minute.get(rejections) + minute.get(Figure.LOST_IN_QUEUE);
         return (double) turnedAway > TOLERATED_LOSS * (double) minute.decided();
     }
 
     private String need() {
         long slots = slotsNeeded();
-        boolean inBursts = slots <= domain.maxConcurrency() && turnsTasksAway();
+        boolean inBursts = slots <= domain.maxConcurrency() && turnsTasksAway(Figure.REJECTED_FOR_SLOTS);
         return slots + (inBursts ? " needed on average and more for bursts" : " needed");
     }
 

@@ -62,6 +62,7 @@ final class Tally {
         REJECTED,
         TIMED_OUT,
         CANCELLED,
+        REJECTED_FOR_SLOTS,
         LOST_IN_QUEUE,
         CUT_OFF,
         STOPPED_LATE,

@@ -166,10 +166,25 @@ class WaitingCallersTest {
             kit.advance(Duration.ofMillis(300));
             return "in time";
         });
+        kit.advance(Duration.ofSeconds(1));
         db.submitAsync(() -> release, TaskOptions.defaults().withTimeout(Duration.ofMillis(50)));
         kit.advance(Duration.ofMillis(50));
 
         assertWaitsWhileThreadsAreShort();
+    }
+
+    @Test
+    void aShortTimeoutBecomesAStallOnceAnAnswerIsOverdue() throws Exception {
+        db.callInline(() -> {
+            kit.advance(Duration.ofMillis(300));
+            return "in time";
+        });
+        db.submitAsync(() -> release, TaskOptions.defaults().withTimeout(Duration.ofMillis(50)));
+
+        kit.advance(Duration.ofMillis(50));
+        assertThat(Engine.isStalled(db)).isFalse();
+        kit.advance(Duration.ofMillis(251));
+        assertThat(Engine.isStalled(db)).isTrue();
     }
 
     private void assertWaitsWhileThreadsAreShort() throws Exception {

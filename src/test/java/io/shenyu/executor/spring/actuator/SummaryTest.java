@@ -185,6 +185,26 @@ class SummaryTest {
     }
 
     @Test
+    void evenAShortTimeoutInTheQueueIsAnOverload() {
+        var reply = new CompletableFuture<String>();
+        db.submitAsync(() -> reply, TaskOptions.defaults());
+        db.submitAsync(() -> reply, TaskOptions.defaults());
+        db.submit(() -> "too late", TaskOptions.defaults().withTimeout(ofMillis(5)));
+        kit.advance(ofMillis(5));
+
+        assertThat(line()).startsWith("overloaded;");
+        reply.complete("done");
+    }
+
+    @Test
+    void aTaskThatIsTooLargeNeedsNoSlots() {
+        db.reconfigure(domain -> domain.maxRetainedBytes(1));
+        db.submit(() -> "too large", TaskOptions.defaults().withRetainedBytes(2));
+
+        assertThat(line()).startsWith("overloaded; slots: 0 of 2 in use, 0 queued, 0 needed;");
+    }
+
+    @Test
     void aBurstThatIsTurnedAwayNeedsMoreThanItsAverage() {
         var reply = new CompletableFuture<String>();
         for (int call = 0; call < 10; call++) {
