@@ -4,12 +4,19 @@ import static io.shenyu.executor.jdbc.Sql.countRows;
 import static io.shenyu.executor.jdbc.Sql.execute;
 import static io.shenyu.executor.reactor.Fixtures.awaitThat;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.shenyu.executor.ExecutionMode;
+import io.shenyu.executor.TaskCancelledException;
+import io.shenyu.executor.TaskContext;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
+import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -53,6 +60,43 @@ class MySqlProtocolTest extends OnServer {
         rival.rollback();
         assertWhole(source, 1);
         assertThat(balances()).containsExactly(100L, 100L);
+    }
+
+    @Test
+    void aCommitByAutoCommitFailsAfterTheRollbackForALateSetting() throws SQLException {
+        assertCommitByAutoCommitFails(connection -> {
+            TaskContext.current().cancel();
+            execute(connection, "SET @tenant = 0");
+        });
+    }
+
+    @Test
+    void aCommitByAutoCommitFailsAfterAFailureWasRolledBackToASavepoint() throws SQLException {
+        assertCommitByAutoCommitFails(connection -> {
+            Savepoint savepoint = connection.setSavepoint();
+            TaskContext.current().cancel();
+            assertThatThrownBy(() -> execute(connection, "INSERT INTO entry VALUES (2)"))
+                    .isInstanceOf(SQLException.class);
+            connection.rollback(savepoint);
+        });
+    }
+
+    private void assertCommitByAutoCommitFails(ThrowingConsumer<Connection> afterAnInsert) throws SQLException {
+        DataSource source = source();
+        var commit = new CompletableFuture<Throwable>();
+        assertThatThrownBy(() -> db.callInline(() -> {
+                    try (Connection connection = source.getConnection()) {
+                        connection.setAutoCommit(false);
+                        execute(connection, "INSERT INTO entry VALUES (1)");
+                        afterAnInsert.accept(connection);
+                        return commit.complete(catchThrowable(() -> connection.setAutoCommit(true)));
+                    }
+                }))
+                .isInstanceOf(TaskCancelledException.class);
+
+        assertThat(commit.getNow(null)).hasMessageContaining("rolled back instead of committed");
+        assertThat(entries()).isEmpty();
+        assertWhole(source, 1);
     }
 
     @Test

@@ -5,10 +5,12 @@ import static io.shenyu.executor.jdbc.Sql.query;
 import static io.shenyu.executor.reactor.Fixtures.PATIENCE;
 import static io.shenyu.executor.reactor.Fixtures.awaitThat;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.shenyu.executor.ExecutionMode;
 import io.shenyu.executor.Registration;
+import io.shenyu.executor.TaskCancelledException;
 import io.shenyu.executor.TaskContext;
 import io.shenyu.executor.TaskTimeoutException;
 import java.io.StringReader;
@@ -41,6 +43,22 @@ class PostgresTest extends OnServer {
     @Override
     ExecutionMode mode() {
         return ExecutionMode.PLATFORM;
+    }
+
+    @Test
+    void aSettingWhoseCleanUpIsRolledBackAfterItsTaskReachesNoOtherBorrower() throws SQLException {
+        DataSource source = guardedPool(1);
+        try (Connection connection = source.getConnection()) {
+            assertThatThrownBy(() -> db.callInline(() -> {
+                        execute(connection, Database.POSTGRES.setTenant(5));
+                        connection.setAutoCommit(false);
+                        TaskContext.current().cancel();
+                        return execute(connection, Database.POSTGRES.setTenant(0));
+                    }))
+                    .isInstanceOf(TaskCancelledException.class);
+        }
+
+        assertThat(query(source, Database.POSTGRES.tenant())).containsExactly(0L);
     }
 
     @Test

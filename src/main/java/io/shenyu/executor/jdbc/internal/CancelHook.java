@@ -84,7 +84,7 @@ final class CancelHook implements AutoCloseable {
                 rows.target.close();
             }
         } catch (SQLException cancelled) {
-            lease.cutOff(rows.access);
+            lease.cutOff(rows.access, /* reported= */ false);
         } finally {
             ACTIVITY.setOpaque(this, (Activity) null);
         }
@@ -93,7 +93,7 @@ final class CancelHook implements AutoCloseable {
     /** Notes that the driver threw in that call. */
     static void noteFailure(@Nullable CancelHook call) {
         if (call != null && call.activity != null && call.task.isStopDue()) {
-            call.lease.cutOff(call.activity);
+            call.lease.cutOff(call.activity, /* reported= */ true);
         }
     }
 

@@ -93,6 +93,10 @@ public final class Lease {
         transaction.noteUnseenWork(task);
     }
 
+    boolean isTouched() {
+        return touched;
+    }
+
     boolean isUnwrapped() {
         return unwrapped;
     }
@@ -129,11 +133,11 @@ public final class Lease {
     }
 
     /** Notes that a call of a cancelled task failed. It may have taken effect all the same, wholly or in part. */
-    void cutOff(Activity activity) {
+    void cutOff(Activity activity, boolean reported) {
         if (activity.kind() == Kind.LATE_STATEMENT || activity.sql().changesSession()) {
             mark();
         }
-        transaction.noteCutOff();
+        transaction.noteCutOff(reported);
     }
 
     /** Makes sure that nobody borrows this connection again, even if its task never closes it. For any thread. */

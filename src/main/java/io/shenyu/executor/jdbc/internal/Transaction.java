@@ -63,6 +63,7 @@ final class Transaction {
     <T extends @Nullable Object> T rollBackTo(Object savepoint, DriverCall<T> call) throws SQLException {
         T result = undo(call);
         participants.rollBackTo(savepoint);
+        failureReported = false; // the program means to keep the earlier work
         return result;
     }
 
@@ -149,10 +150,10 @@ final class Transaction {
     }
 
     /** The server may have ended the transaction, or undone a part of it. */
-    void noteCutOff() {
+    void noteCutOff(boolean reported) {
         if (isOpenOrBroken()) {
             participants.addFailure();
-            failureReported = true;
+            failureReported |= reported;
         }
     }
 
@@ -170,7 +171,8 @@ final class Transaction {
                         ? lease.refuse(task, activity)
                         : Refusals.ofAbortedTransaction("it can only be rolled back");
             }
-            rollBack(DriverCall.of(this::sendRollback));
+            undo(DriverCall.of(
+                    this::sendRollback)); // for the program, the transaction goes on and must fail at its end
             participants.addFailure();
         }
         if (task == null || !stopping || sql.isCleanUp() || task.isInterruptDeferred()) { // else it will be refused
@@ -275,7 +277,7 @@ final class Transaction {
     private <T extends @Nullable Object> T undo(DriverCall<T> call) throws SQLException {
         OngoingTask task = Calls.currentTask();
         boolean aborted = participants.isAnyAborted() || (task != null && task.isCancelled());
-        if (aborted && changedSession) {
+        if (changedSession && (aborted || lease.isTouched())) {
             lease.mark();
         }
         lease.calls.closeResultOfCancelledTask();
