@@ -81,6 +81,27 @@ class MySqlProtocolTest extends OnServer {
         });
     }
 
+    /** MariaDB's driver 3.3 accepts a rollback to a savepoint that the server has dropped. */
+    @Test
+    void noSavepointSurvivesTheRollbackForALateSetting() throws SQLException {
+        try (Connection connection = source().getConnection()) {
+            connection.setAutoCommit(false);
+            execute(connection, "INSERT INTO entry VALUES (1)");
+            Savepoint savepoint = connection.setSavepoint();
+            assertThatThrownBy(() -> db.callInline(() -> {
+                        TaskContext.current().cancel();
+                        return execute(connection, "SET @tenant = 0");
+                    }))
+                    .isInstanceOf(TaskCancelledException.class);
+
+            assertThatThrownBy(() -> {
+                        connection.rollback(savepoint);
+                        connection.commit();
+                    })
+                    .isInstanceOf(SQLException.class);
+        }
+    }
+
     private void assertCommitByAutoCommitFails(ThrowingConsumer<Connection> afterAnInsert) throws SQLException {
         DataSource source = source();
         var commit = new CompletableFuture<Throwable>();

@@ -6,6 +6,7 @@ import static io.shenyu.executor.reactor.Fixtures.PATIENCE;
 import static io.shenyu.executor.reactor.Fixtures.awaitThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.shenyu.executor.ExecutionMode;
@@ -21,6 +22,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import javax.sql.DataSource;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 /** What only PostgreSQL can do, and what only happens to a pool. */
@@ -45,20 +48,77 @@ class PostgresTest extends OnServer {
         return ExecutionMode.PLATFORM;
     }
 
-    @Test
-    void aSettingWhoseCleanUpIsRolledBackAfterItsTaskReachesNoOtherBorrower() throws SQLException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSettingWhoseCleanUpIsRolledBackAfterItsTaskReachesNoOtherBorrower(boolean byCommit) throws SQLException {
         DataSource source = guardedPool(1);
         try (Connection connection = source.getConnection()) {
-            assertThatThrownBy(() -> db.callInline(() -> {
-                        execute(connection, Database.POSTGRES.setTenant(5));
-                        connection.setAutoCommit(false);
-                        TaskContext.current().cancel();
-                        return execute(connection, Database.POSTGRES.setTenant(0));
-                    }))
-                    .isInstanceOf(TaskCancelledException.class);
+            runUntilCancelled(() -> {
+                execute(connection, Database.POSTGRES.setTenant(5));
+                connection.setAutoCommit(false);
+                TaskContext.current().cancel();
+                return execute(connection, Database.POSTGRES.setTenant(0));
+            });
+            if (byCommit) {
+                assertThatThrownBy(() -> query(connection, "SELECT 1 / 0")).isInstanceOf(SQLException.class);
+                connection.commit();
+            }
         }
 
         assertThat(query(source, Database.POSTGRES.tenant())).containsExactly(0L);
+    }
+
+    @Test
+    void aSettingReachesNoOtherBorrowerThoughAnotherTaskUsedTheConnectionLast() throws SQLException {
+        DataSource source = guardedPool(1);
+        try (Connection connection = source.getConnection()) {
+            runUntilCancelled(() -> {
+                execute(connection, Database.POSTGRES.setTenant(5));
+                db.callInline(() -> query(connection, "SELECT 1"));
+                TaskContext.current().cancel();
+                return null;
+            });
+        }
+
+        assertThat(query(source, Database.POSTGRES.tenant())).containsExactly(0L);
+    }
+
+    @Test
+    void aLateSetConfigIsNotTakenForTheCleanUpOfAnother() throws SQLException {
+        DataSource source = guardedPool(1);
+        runUntilCancelled(() -> {
+            try (Connection connection = source.getConnection()) {
+                execute(connection, "SELECT set_config('app.tenant', '5', false)");
+                TaskContext.current().cancel();
+                try (Registration deferral = TaskContext.current().deferInterrupt()) {
+                    return execute(connection, "SELECT set_config('app.other', 'x', false)");
+                }
+            }
+        });
+
+        assertThat(query(source, Database.POSTGRES.tenant())).containsExactly(0L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCommitByAutoCommitFailsIfUnseenWritesAreRolledBack(boolean unwrapped) throws SQLException {
+        DataSource source = guardedPool(1);
+        var commit = new CompletableFuture<Throwable>();
+        runUntilCancelled(() -> {
+            try (Connection connection = source.getConnection()) {
+                Connection writer = unwrapped ? (Connection) connection.unwrap(PGConnection.class) : connection;
+                connection.setAutoCommit(false);
+                query(writer, "SELECT lo_creat(-1)");
+                TaskContext.current().cancel();
+                return commit.complete(catchThrowable(() -> connection.setAutoCommit(true)));
+            }
+        });
+
+        assertThat(commit.getNow(null)).isInstanceOf(SQLException.class);
+    }
+
+    private void runUntilCancelled(Callable<?> code) {
+        assertThatThrownBy(() -> db.callInline(code)).isInstanceOf(TaskCancelledException.class);
     }
 
     @Test

@@ -35,6 +35,9 @@ public final class Lease {
     /** How often each setting was changed, less the times that a cancelled task's clean-up changed it back. */
     private final Map<String, Integer> settings = new HashMap<>();
 
+    /** The tasks that changed them. Their hooks are gone once another task has used the connection. */
+    private final Participants setters = new Participants();
+
     private final @Nullable OngoingTask borrower;
     private final Registration usage;
     private final AtomicBoolean closesWithBorrower = new AtomicBoolean();
@@ -94,7 +97,7 @@ public final class Lease {
     }
 
     boolean isTouched() {
-        return touched;
+        return touched || setters.isAnyAborted();
     }
 
     boolean isUnwrapped() {
@@ -102,7 +105,10 @@ public final class Lease {
     }
 
     /** A cancellation may make the program skip its clean-up. One without a name is never known to be undone. */
-    void noteSetting(String name, boolean cleanUp) {
+    void noteSetting(@Nullable OngoingTask task, String name, boolean cleanUp) {
+        if (task != null) {
+            setters.add(task);
+        }
         boolean undoes = cleanUp && !name.isEmpty() && settings.containsKey(name);
         settings.merge(name, undoes ? -1 : 1, Integer::sum);
         settings.remove(name, 0);
@@ -164,7 +170,7 @@ public final class Lease {
         }
         usage.close();
         try {
-            if (touched || !transaction.mayEndImplicitly()) {
+            if (isTouched() || !transaction.mayEndImplicitly()) {
                 reset();
             }
             unwrapped = false;

@@ -136,7 +136,7 @@ final class SqlScanner {
         }
         boolean locks = (name.contains("_LOCK") || name.contains("_UNLOCK")) && !name.contains("_XACT_");
         if (locks || name.equals("SET_CONFIG")) {
-            return new SqlEffect(locks ? Kind.FUNCTION : Kind.READ, true, false, locks ? "LOCK" : name);
+            return new SqlEffect(locks ? Kind.FUNCTION : Kind.READ, true, false, locks ? "LOCK" : "");
         }
         boolean isName = name.length() > 1 || Character.isLetter(name.charAt(0));
         return isName && !BUILT_IN.contains(name) ? SqlEffect.FUNCTION : null;

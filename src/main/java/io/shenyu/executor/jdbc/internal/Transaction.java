@@ -93,7 +93,8 @@ final class Transaction {
                 return;
             }
         }
-        boolean expected = task != null && task.isCancelled() && (failureReported || !written);
+        boolean losesWork = written || lease.isUnwrapped() || participants.isAnyAborted();
+        boolean expected = task != null && task.isCancelled() && (failureReported || !losesWork);
         SQLException refusal = rollBackInstead(task);
         if (refusal.getSuppressed().length == 0) {
             lease.calls.make(Activity.CLEAN_UP, call);
@@ -171,8 +172,9 @@ final class Transaction {
                         ? lease.refuse(task, activity)
                         : Refusals.ofAbortedTransaction("it can only be rolled back");
             }
-            undo(DriverCall.of(
-                    this::sendRollback)); // for the program, the transaction goes on and must fail at its end
+            // For the program the transaction goes on, without its savepoints, and must fail at its end.
+            undo(DriverCall.of(this::sendRollback));
+            participants.clear();
             participants.addFailure();
         }
         if (task == null || !stopping || sql.isCleanUp() || task.isInterruptDeferred()) { // else it will be refused
@@ -192,7 +194,7 @@ final class Transaction {
         }
         if (sql.changesSession()) {
             // A late SET may be the clean-up, or just the task's next step.
-            lease.noteSetting(sql.name(), stopping && sql.kind() != Kind.SETTING);
+            lease.noteSetting(task, sql.name(), stopping && sql.kind() != Kind.SETTING);
         }
         try {
             T result = lease.calls.make(activity, call);
@@ -245,6 +247,9 @@ final class Transaction {
     @SuppressWarnings("ReferenceEquality")
     private <T extends @Nullable Object> T committed(Registration permit, DriverCall<T> call) throws SQLException {
         lease.mayNeedCleanUp |= written;
+        if (changedSession && lease.isTouched()) {
+            lease.mark(); // PostgreSQL answers the commit of a failed transaction with a rollback
+        }
         try {
             T result = lease.calls.make(permit == NOTHING ? Activity.CLEAN_UP : Activity.COMMIT, call);
             end();

@@ -1,6 +1,5 @@
 package io.shenyu.executor.spring.actuator;
 
-import static java.time.Duration.ZERO;
 import static java.util.Objects.requireNonNull;
 
 import io.shenyu.executor.Domain;
@@ -24,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class RecentLoad implements TaskListener {
     private static final int SECONDS = 60;
 
-    /** A task with a free slot may wait so long for its thread. To cancel it then says nothing of the load. */
-    private static final Duration NO_REAL_WAIT = Duration.ofMillis(10);
+    /** A task with a free slot may wait so long for its thread. To lose it then says nothing of the load. */
+    private static final Duration NO_REAL_WAIT = Duration.ofMillis(1);
 
     private final Map<String, AtomicReferenceArray<@Nullable Second>> rings = new HashMap<>();
     private final LongSupplier nanoClock;
@@ -54,7 +53,7 @@ final class RecentLoad implements TaskListener {
         } else if (event.failure().orElse(null) instanceof TaskRejectedException rejection) {
             boolean noSlot = rejection.reason() == Reason.QUEUE_FULL || rejection.reason() == Reason.TOO_LATE;
             tally.add(Figure.REJECTED_FOR_SLOTS, noSlot ? 1 : 0);
-        } else if (event.queueWait().compareTo(event.outcome() == Outcome.CANCELLED ? NO_REAL_WAIT : ZERO) > 0) {
+        } else if (event.queueWait().compareTo(NO_REAL_WAIT) > 0) {
             tally.add(Figure.LOST_IN_QUEUE, 1);
         }
     }
