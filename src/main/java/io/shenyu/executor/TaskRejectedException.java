@@ -71,7 +71,10 @@ public final class TaskRejectedException extends RejectedExecutionException {
         TOO_LATE,
         /** Blocked callbacks have let too many notifications queue up; see {@link TaskHandle}. */
         CALLBACK_BACKLOG,
-        /** No thread could be started, and the domain has no worker to wait for. The cause says why. */
+        /**
+         * No thread could be started, and the domain has no worker to wait for. The cause says why. If another thread made
+         * the attempt, the handle fails after the submission has returned.
+         */
         NO_THREAD,
         /** The executor, or the {@linkplain Domain#newExecutorService() view}, has been shut down. */
         CLOSED

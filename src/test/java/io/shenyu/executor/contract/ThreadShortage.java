@@ -56,14 +56,13 @@ final class ThreadShortage extends ChildProgram {
     /** In virtual mode the task may run, or wait. It would be the JVM's first virtual thread, unless the build started one. */
     private static void withNoWorker(Domain domain) throws Exception {
         try (var shortage = shortage()) {
-            expect("the task is rejected before submit returns, and charged nothing");
+            expect("the task is rejected, and charged nothing");
             var task = domain.submit(() -> "ran", TaskOptions.defaults().withRetainedBytes(10));
             if (domain.mode() == ExecutionMode.PLATFORM) {
-                check(task.completion().toCompletableFuture().isDone());
                 check(failureOf(task) instanceof TaskRejectedException rejection
                         && rejection.reason() == NO_THREAD
                         && rejection.getCause() instanceof OutOfMemoryError);
-                check(domain.stats().rejected() == 1 && domain.stats().retainedBytes() == 0);
+                until(() -> domain.stats().rejected() == 1 && domain.stats().retainedBytes() == 0);
             }
         }
     }
