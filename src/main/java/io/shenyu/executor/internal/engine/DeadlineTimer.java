@@ -3,17 +3,20 @@ package io.shenyu.executor.internal.engine;
 import io.shenyu.executor.internal.ThreadTimer;
 import io.shenyu.executor.internal.Timer;
 import io.shenyu.executor.internal.Timer.Alarm;
+import java.util.ArrayDeque;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has the timer act on a domain's tasks when they are due, and sweep up after errors.
  *
  * <p>Most tasks end in time, so they are not filed by deadline: a task only makes sure that the next scan is not later
  * than its own deadline. A scan visits every task. It keeps those in order that are due so soon that another scan would
- * cost too much, and sets the time of the next.
+ * cost too much, and sets the time of the next. Those that are overdue go first and unsorted, since sorting a great many
+ * would only make them later.
  *
  * <p>A thread that runs out of memory or stack may leave a task half done, or fail to start a worker, and cannot even tell
  * anyone. So while the domain has work, the timer also sweeps it ten times a second.
@@ -42,6 +45,7 @@ final class DeadlineTimer {
     private volatile long horizon;
 
     // Only the timer uses these.
+    private Queue<Task<?>> overdue = new ArrayDeque<>();
     private Queue<Due> soon = new PriorityQueue<>();
     private long nextSweep;
     private boolean cutShort;
@@ -103,21 +107,30 @@ final class DeadlineTimer {
             keepSweeping(now);
             alarm.ringBy(Math.min(next, nextScan.get()));
         } else if (next != Timer.NEVER) {
-            soon = new PriorityQueue<>();
+            forgetScan();
         }
+    }
+
+    private void forgetScan() {
+        overdue = new ArrayDeque<>();
+        soon = new PriorityQueue<>();
     }
 
     private void scan(long now) {
         errorNoted = false;
         nextScan.set(Timer.NEVER);
-        soon = new PriorityQueue<>();
+        forgetScan();
         horizon = now + domain.dispatcher.live() * HORIZON_NANOS_PER_TASK;
         domain.dispatcher.forEach(task -> {
             Throwable error = task.error;
             if (error != null) {
                 recover(task, error, now);
             }
-            file(task);
+            if (task.dueAt() <= now) {
+                overdue.add(task);
+            } else {
+                file(task);
+            }
         });
     }
 
@@ -143,20 +156,26 @@ final class DeadlineTimer {
     /** Acts on a batch of the tasks that are due, and returns when the next one is. */
     private long fireDue(long now) {
         for (int i = 0; i < BATCH; i++) {
-            Due first = soon.peek();
             Task<?> latecomer = latecomers.poll();
             if (latecomer != null) {
                 file(latecomer);
             }
-            if (first != null && first.time <= now) {
-                Task<?> task = soon.remove().task;
+            Task<?> task = pollDue(now);
+            if (task != null) {
                 task.onDue(now);
                 file(task); // a commit may have moved its deadline
             } else if (latecomer == null) {
-                return first == null ? Timer.NEVER : first.time;
+                return soon.isEmpty() ? Timer.NEVER : soon.element().time;
             }
         }
         return now;
+    }
+
+    private @Nullable Task<?> pollDue(long now) {
+        if (!overdue.isEmpty()) {
+            return overdue.remove();
+        }
+        return soon.isEmpty() || soon.element().time > now ? null : soon.remove().task;
     }
 
     private record Due(long time, Task<?> task) implements Comparable<Due> {
