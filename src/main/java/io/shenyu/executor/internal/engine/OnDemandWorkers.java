@@ -226,9 +226,11 @@ final class OnDemandWorkers extends Workers {
         if (virtual && !async && !callerWaits) {
             callerWaits = true;
         }
-        if (!async && joining.isPromising()) {
-            joining.until(done, domain.dispatcher.live() > 1 ? Spin.LOOSELY : Spin.CLOSELY);
-        } else if (domain.now() - task.submittedAt() > QUICK_NANOS && domain.dispatcher.live() > BACKLOG) {
+        long live = domain.dispatcher.live();
+        boolean carriersNeedCore = virtual && live > BACKLOG; // one platform worker keeps up alone
+        if (!async && !carriersNeedCore && joining.isPromising()) {
+            joining.until(done, live > 1 ? Spin.LOOSELY : Spin.CLOSELY);
+        } else if (domain.now() - task.submittedAt() > QUICK_NANOS && live > BACKLOG) {
             // It is likely one of many. A caller that has only this task waits as soon as it is submitted.
             LockSupport.parkNanos(1); // the shortest nap, after which several are done
         }
