@@ -13,8 +13,8 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
     /** As in the alert rules. */
     private static final double TOLERATED_LOSS = 0.01;
 
-    /** One cancel or inherited deadline says little about the backend. So many, with no reply between them, do. */
-    private static final int CUT_OFF_IN_A_ROW = 5;
+    /** One cancel or inherited deadline says little about the backend. So many do. */
+    private static final int TELLING_LOSSES = 5;
 
     static Summary of(Domain domain, List<Tally> seconds) {
         var minute = new Tally();
@@ -24,9 +24,9 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
 
     String line() {
         boolean stalled = isStalled();
-        return (stalled ? "stalled" : isOverloaded() ? "overloaded" : "healthy")
-                + "; slots: " + now.active() + " of " + domain.maxConcurrency() + " in use, " + now.pending()
-                + " queued, "
+        String limit = domain.maxConcurrency() == Integer.MAX_VALUE ? "" : " of " + domain.maxConcurrency();
+        return (stalled ? "stalled" : isOverloaded() ? "overloaded" : isPartlyStalled() ? "partly stalled" : "healthy")
+                + "; slots: " + now.active() + limit + " in use, " + now.pending() + " queued, "
                 // Calls that are cut off do not tell how long they would take, and more of them would not help.
                 + (stalled ? "need unknown" : need())
                 + "; per second: " + rate(Figure.SUCCEEDED) + " succeeded, " + rate(Figure.FAILED) + " failed, "
@@ -44,8 +44,14 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
                 .sum();
         boolean isCurrent = minute.get(Figure.CUT_OFF) > 0 || now.runningAfterCancellation() > 0;
         return (Engine.isStalled(domain) && isCurrent)
-                || unanswered >= CUT_OFF_IN_A_ROW
+                || unanswered >= TELLING_LOSSES
                 || now.runningAfterCancellation() >= domain.maxConcurrency();
+    }
+
+    /** Behind one locked row or one slow route, other calls are answered, and each of them ends a stall. */
+    private boolean isPartlyStalled() {
+        long timedOut = minute.get(Figure.TIMED_OUT);
+        return timedOut >= TELLING_LOSSES && exceedsTolerance(timedOut);
     }
 
     /** It turns tasks away, or its queue is longer than what it finished in this second and the one before. */
@@ -56,8 +62,11 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
     }
 
     private boolean turnsTasksAway(Figure rejections) {
-        long turnedAway = minute.get(rejections) + minute.get(Figure.LOST_IN_QUEUE);
-        return (double) turnedAway > TOLERATED_LOSS * (double) minute.decided();
+        return exceedsTolerance(minute.get(rejections) + minute.get(Figure.LOST_IN_QUEUE));
+    }
+
+    private boolean exceedsTolerance(long lost) {
+        return (double) lost > TOLERATED_LOSS * (double) minute.decided();
     }
 
     private String need() {

@@ -122,6 +122,28 @@ class SummaryTest {
     }
 
     @Test
+    void answersBetweenTimeoutsDoNotMakeTheDomainHealthy() throws Exception {
+        for (int call = 0; call < 5; call++) {
+            assertThat(line()).startsWith("healthy;");
+            assertTimesOut(db, taking(ofSeconds(10)));
+            db.callInline(() -> "answer");
+        }
+        assertThat(line()).startsWith("partly stalled;");
+
+        for (int call = 0; call < 490; call++) {
+            db.callInline(() -> "answer");
+        }
+        assertThat(line()).as("with 5 timeouts in 500 calls").startsWith("healthy;");
+    }
+
+    @Test
+    void aDomainWithoutALimitShowsNone() {
+        db.resize(Integer.MAX_VALUE, 0);
+
+        assertThat(line()).startsWith("healthy; slots: 0 in use, 0 queued");
+    }
+
+    @Test
     void anOldTimeoutCountsOnlyWhileItsTaskHoldsASlot() {
         var reply = new CompletableFuture<String>();
         db.submitAsync(() -> reply, TaskOptions.defaults().withTimeout(ofSeconds(1)));
