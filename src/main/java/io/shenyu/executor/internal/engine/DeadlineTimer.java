@@ -91,7 +91,8 @@ final class DeadlineTimer {
 
     private void ring() {
         long now = timer.now();
-        boolean mustScan = cutShort || errorNoted || nextScan.get() <= now;
+        // Under a flood, a scan that came before the overdue were done could put the same task last again and again.
+        boolean mustScan = cutShort || errorNoted || (overdue.isEmpty() && nextScan.get() <= now);
         cutShort = true;
         if (now >= nextSweep) {
             nextSweep = sweepAfter(now);
@@ -103,7 +104,7 @@ final class DeadlineTimer {
         long next = fireDue(now);
         domain.resume();
         cutShort = false;
-        if (!domain.isQuiet()) {
+        if (!domain.isQuiet() || !latecomers.isEmpty()) {
             keepSweeping(now);
             alarm.ringBy(Math.min(next, nextScan.get()));
         } else if (next != Timer.NEVER) {
