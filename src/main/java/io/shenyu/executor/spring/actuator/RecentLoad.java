@@ -50,6 +50,7 @@ final class RecentLoad implements TaskListener {
             tally.addTime(Figure.CALL_TIME, Figure.LONGEST_CALL, event.executionTime());
         } else if (event.started()) {
             tally.add(Figure.CUT_OFF, 1);
+            tally.add(Figure.CUT_OFF_BY_DEADLINE, event.outcome() == Outcome.TIMED_OUT ? 1 : 0);
         } else if (event.failure().orElse(null) instanceof TaskRejectedException rejection) {
             boolean noSlot = rejection.reason() == Reason.QUEUE_FULL || rejection.reason() == Reason.TOO_LATE;
             tally.add(Figure.REJECTED_FOR_SLOTS, noSlot ? 1 : 0);

@@ -23,12 +23,14 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
     }
 
     String line() {
-        boolean stalled = isStalled();
+        String state = isStalled()
+                ? "stalled"
+                : isOverloaded() ? "overloaded" : isPartlyStalled() ? "partly stalled" : "healthy";
         String limit = domain.maxConcurrency() == Integer.MAX_VALUE ? "" : " of " + domain.maxConcurrency();
-        return (stalled ? "stalled" : isOverloaded() ? "overloaded" : isPartlyStalled() ? "partly stalled" : "healthy")
+        return state
                 + "; slots: " + now.active() + limit + " in use, " + now.pending() + " queued, "
                 // Calls that are cut off do not tell how long they would take, and more of them would not help.
-                + (stalled ? "need unknown" : need())
+                + (state.endsWith("stalled") ? "need unknown" : need())
                 + "; per second: " + rate(Figure.SUCCEEDED) + " succeeded, " + rate(Figure.FAILED) + " failed, "
                 + rate(Figure.REJECTED) + " rejected, " + rate(Figure.TIMED_OUT) + " timed out, "
                 + rate(Figure.CANCELLED) + " cancelled"
@@ -50,7 +52,7 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
 
     /** Behind one locked row or one slow route, other calls are answered, and each of them ends a stall. */
     private boolean isPartlyStalled() {
-        long timedOut = minute.get(Figure.TIMED_OUT);
+        long timedOut = minute.get(Figure.CUT_OFF_BY_DEADLINE); // cancels may be routine, as in a race
         return timedOut >= TELLING_LOSSES && exceedsTolerance(timedOut);
     }
 

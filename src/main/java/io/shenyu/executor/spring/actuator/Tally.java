@@ -65,6 +65,7 @@ final class Tally {
         REJECTED_FOR_SLOTS,
         LOST_IN_QUEUE,
         CUT_OFF,
+        CUT_OFF_BY_DEADLINE,
         STOPPED_LATE,
         WAIT_TIME,
         LONGEST_WAIT,

@@ -128,12 +128,21 @@ class SummaryTest {
             assertTimesOut(db, taking(ofSeconds(10)));
             db.callInline(() -> "answer");
         }
-        assertThat(line()).startsWith("partly stalled;");
+        assertThat(line()).startsWith("partly stalled;").contains("need unknown");
 
         for (int call = 0; call < 490; call++) {
             db.callInline(() -> "answer");
         }
         assertThat(line()).as("with 5 timeouts in 500 calls").startsWith("healthy;");
+    }
+
+    @Test
+    void callsThatCameWithNoTimeLeftSayNothingOfTheBackend() {
+        for (int call = 0; call < 5; call++) {
+            db.submit(() -> "too late", TaskOptions.defaults().withTimeout(Duration.ZERO));
+        }
+
+        assertThat(line()).startsWith("healthy;").contains("5 timed out");
     }
 
     @Test
