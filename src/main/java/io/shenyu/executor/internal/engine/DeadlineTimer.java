@@ -127,10 +127,11 @@ final class DeadlineTimer {
             if (error != null) {
                 recover(task, error, now);
             }
-            if (task.dueAt() <= now) {
+            long due = task.dueAt();
+            if (due <= now) {
                 overdue.add(task);
             } else {
-                file(task);
+                file(task, due);
             }
         });
     }
@@ -145,8 +146,7 @@ final class DeadlineTimer {
         }
     }
 
-    private void file(Task<?> task) {
-        long due = task.dueAt();
+    private void file(Task<?> task, long due) {
         if (due <= horizon) {
             soon.add(new Due(due, task));
         } else {
@@ -159,12 +159,12 @@ final class DeadlineTimer {
         for (int i = 0; i < BATCH; i++) {
             Task<?> latecomer = latecomers.poll();
             if (latecomer != null) {
-                file(latecomer);
+                file(latecomer, latecomer.dueAt());
             }
             Task<?> task = pollDue(now);
             if (task != null) {
                 task.onDue(now);
-                file(task); // a commit may have moved its deadline
+                file(task, task.dueAt()); // a commit may have moved its deadline
             } else if (latecomer == null) {
                 return soon.isEmpty() ? Timer.NEVER : soon.element().time;
             }
