@@ -23,19 +23,27 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
     }
 
     String line() {
-        String state = isStalled()
-                ? "stalled"
-                : isOverloaded() ? "overloaded" : isPartlyStalled() ? "partly stalled" : "healthy";
         String limit = domain.maxConcurrency() == Integer.MAX_VALUE ? "" : " of " + domain.maxConcurrency();
-        return state
+        Health health = health();
+        return health.words
                 + "; slots: " + now.active() + limit + " in use, " + now.pending() + " queued, "
                 // Calls that are cut off do not tell how long they would take, and more of them would not help.
-                + (state.endsWith("stalled") ? "need unknown" : need())
+                + (health == Health.STALLED || health == Health.PARTLY_STALLED ? "need unknown" : need())
                 + "; per second: " + rate(Figure.SUCCEEDED) + " succeeded, " + rate(Figure.FAILED) + " failed, "
                 + rate(Figure.REJECTED) + " rejected, " + rate(Figure.TIMED_OUT) + " timed out, "
                 + rate(Figure.CANCELLED) + " cancelled"
                 + "; wait: " + times(Figure.WAIT_TIME, Figure.LONGEST_WAIT, minute.admitted())
                 + "; call: " + times(Figure.CALL_TIME, Figure.LONGEST_CALL, minute.calls());
+    }
+
+    private Health health() {
+        if (isStalled()) {
+            return Health.STALLED;
+        }
+        if (isOverloaded()) {
+            return Health.OVERLOADED;
+        }
+        return isPartlyStalled() ? Health.PARTLY_STALLED : Health.HEALTHY;
     }
 
     /** The engine's verdict lasts until the next call ends, so in an idle domain it may be stale. */
@@ -107,5 +115,18 @@ record Summary(Domain domain, DomainStats now, List<Tally> seconds, Tally minute
 
     private static String threeDigits(double value) {
         return new BigDecimal(value, new MathContext(3)).stripTrailingZeros().toPlainString();
+    }
+
+    private enum Health {
+        STALLED("stalled"),
+        OVERLOADED("overloaded"),
+        PARTLY_STALLED("partly stalled"),
+        HEALTHY("healthy");
+
+        private final String words;
+
+        Health(String words) {
+            this.words = words;
+        }
     }
 }
