@@ -36,7 +36,9 @@ final class RunningDemo implements AutoCloseable {
                 "-XX:TieredStopAtLevel=1",
                 "-jar",
                 "target/gateway.jar",
-                "--server.port=0"));
+                "--server.port=0",
+                // Boot 3.5's Reactor Netty can stop reading a connection that is used again (reactor-netty#4361).
+                "--server.netty.max-keep-alive-requests=1"));
         command.addAll(List.of(settings));
         jvm = new ProcessBuilder(command)
                 .redirectErrorStream(true)
