@@ -310,7 +310,7 @@ final class DefaultDomain implements Domain {
             case BY_SUBMITTER -> {}
             case LATER -> dispatchLaterIfNeeded();
             case ON_WORKER -> {
-                dispatcher.dispatch(null);
+                dispatcher.refill();
                 if (mayBlock) {
                     workers.signal(now, true);
                 } else {
@@ -318,7 +318,7 @@ final class DefaultDomain implements Domain {
                 }
             }
             case BY_CALLER, AFTER_REPLY -> {
-                if (dispatcher.dispatch(null) || madeReady) {
+                if (dispatcher.refill() || madeReady) {
                     workers.signal(now, false);
                 }
             }

@@ -69,6 +69,9 @@ final class Dispatcher implements Load {
     /** A past count of departures, so that submitters seldom read what workers write. */
     private volatile long departuresSeen;
 
+    /** Whether the last dispatch ended for want of a slot. If not, a task that waits has its own dispatch to come. */
+    private volatile boolean foundFull;
+
     /** Slots that a thread had no stack left to return. Written under this monitor, which takes no call. */
     private volatile int slotsOwed;
 
@@ -222,17 +225,26 @@ final class Dispatcher implements Load {
     boolean dispatch(@Nullable Task<?> submitted) {
         boolean forWorker = false;
         while (true) {
-            Task<?> oldest = counters.slots() < limits.maxConcurrency() ? waiting.first() : null;
+            boolean full = counters.slots() >= limits.maxConcurrency();
+            Task<?> oldest = full ? null : waiting.first();
             FairQueue keys = fairQueue; // read afterwards, or a keyed task could get past it
             if (keys != null) {
                 keys.update(submitted);
                 return true;
             }
-            if (oldest == null) {
+            if (oldest != null) {
+                forWorker |= grant(oldest) && !oldest.isInline();
+            } else if (full != foundFull) {
+                foundFull = full; // and look again, for a slot whose thread has read the old value
+            } else {
                 return forWorker;
             }
-            forWorker |= grant(oldest) && !oldest.isInline();
         }
+    }
+
+    /** The same, after a slot was freed. While slots are to spare, it stays off the cache lines that submitters write. */
+    boolean refill() {
+        return (foundFull || fairQueue != null) && dispatch(null);
     }
 
     /** Returns false if no slot is free, or the task has stopped waiting. */
@@ -314,10 +326,8 @@ final class Dispatcher implements Load {
 
     /** Returns whether a ready task should give its slot to one that has more time. */
     boolean isTooLate(Task<?> task, long now) {
-        if (!isOfInterestToShedding(task, now)) {
-            return false;
-        }
-        Shedding.Verdict verdict = shedding.judge(task.sample(now), now);
+        Shedding.Verdict verdict =
+                isOfInterestToShedding(task, now) ? shedding.judge(task.sample(now), now) : Shedding.Verdict.IN_TIME;
         task.ofQuietKey = verdict == Shedding.Verdict.QUIET_KEY;
         return verdict == Shedding.Verdict.TOO_LATE;
     }
@@ -340,7 +350,7 @@ final class Dispatcher implements Load {
     }
 
     /**
-     * Frees all that a task holds. The caller must then {@link #dispatch}.
+     * Frees all that a task holds. The caller must then {@link #refill}.
      *
      * @return whether its slot has gone to a task that needs a worker
      */
