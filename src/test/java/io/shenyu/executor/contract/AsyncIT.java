@@ -5,11 +5,15 @@ import static io.shenyu.executor.contract.Outcomes.awaitTermination;
 import static io.shenyu.executor.contract.Outcomes.cancellationOf;
 import static io.shenyu.executor.contract.Outcomes.eventually;
 import static io.shenyu.executor.contract.Outcomes.failureOf;
+import static io.shenyu.executor.contract.Outcomes.inBackground;
 import static io.shenyu.executor.contract.Outcomes.resultOf;
 import static io.shenyu.executor.contract.Outcomes.staysIncomplete;
 import static io.shenyu.executor.contract.Outcomes.timeoutOf;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.DomainStats;
@@ -28,7 +32,11 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool.ManagedBlocker;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 
 /** An asynchronous call holds its slot, its bytes and its deadline, but no thread, until its stage has ended. */
@@ -132,6 +140,69 @@ class AsyncIT extends Contract {
         reply.complete("reply");
 
         assertThat(await(callback)).startsWith("shenyu-blocking-delivery#");
+    }
+
+    @Test
+    void aThreadThatWaitsForTheHandleNeedsNoDeliveryThread() {
+        var domain = domain(64, 0);
+        var callbacks = gate();
+        var others = new CompletableFuture<Object>();
+        for (int i = 0; i < 64; i++) {
+            domain.submitAsync(() -> others).completion().thenRun(callbacks::pass);
+        }
+        eventually(() -> assertThat(domain.runningTasks()).hasSize(64).allMatch(AsyncIT::hasNoThread));
+        others.complete("other");
+        callbacks.awaitArrivals(64);
+
+        List<ThrowingConsumer<CompletableFuture<Object>>> waits =
+                List.of(CompletableFuture::join, CompletableFuture::get, future -> future.get(1, HOURS));
+        for (var wait : waits) {
+            for (boolean beforeReply : List.of(true, false)) {
+                var own = new CompletableFuture<Object>();
+                var call = awaiting(domain, () -> own, TaskOptions.defaults());
+                var future = call.completion().toCompletableFuture();
+                if (!beforeReply) {
+                    own.complete("reply");
+                }
+                var waited = parkedOrDone(() -> wait.accept(future));
+                own.complete("reply");
+
+                await(waited);
+                assertThat(future).isCompletedWithValue("reply");
+            }
+        }
+    }
+
+    @Test
+    void aThreadThatWaitsAgainIsNotHeldUpByACallbackThatWasAddedMeanwhile() {
+        var future = awaiting(domain(1, 0), () -> reply, TaskOptions.defaults())
+                .completion()
+                .toCompletableFuture();
+        assertThatThrownBy(() -> future.get(1, MILLISECONDS)).isInstanceOf(TimeoutException.class);
+        var callback = gate();
+        var runner = new CompletableFuture<String>();
+        future.thenRun(() -> {
+            runner.complete(Thread.currentThread().getName());
+            callback.pass();
+        });
+        var waited = parkedOrDone(future::join);
+
+        reply.complete("reply");
+
+        if (!await(runner).equals("background")) { // as in the JDK, the woken thread may get to the callback first
+            await(waited);
+        }
+    }
+
+    private static CompletableFuture<Void> parkedOrDone(Runnable wait) {
+        var thread = new CompletableFuture<Thread>();
+        var done = inBackground(() -> {
+            thread.complete(Thread.currentThread());
+            wait.run();
+        });
+        eventually(() -> assertThat(done.isDone() || LockSupport.getBlocker(await(thread)) instanceof ManagedBlocker)
+                .isTrue());
+        return done;
     }
 
     @Test

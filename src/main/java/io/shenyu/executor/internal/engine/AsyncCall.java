@@ -36,18 +36,15 @@ final class AsyncCall<T extends @Nullable Object>
     final Class<?> origin;
 
     private final Task<T> task;
-    private @Nullable Callable<? extends CompletionStage<? extends T>> start;
 
-    /** Whether there is a stage to wait for. Only the worker uses this. */
-    private boolean listening;
+    /** Null once there is a stage to wait for. Only the worker uses this. */
+    private @Nullable Callable<? extends CompletionStage<? extends T>> start;
 
     /** The sum of those who have come. It publishes the reply. */
     private volatile int arrived;
 
-    /** The value or the failure. One field, since there may be a great many calls. */
+    /** The value, or a {@link Failed}. One field, since there may be a great many calls. */
     private @Nullable Object reply;
-
-    private boolean failed;
 
     AsyncCall(Task<T> task, Callable<? extends CompletionStage<? extends T>> start) {
         this.task = task;
@@ -59,17 +56,16 @@ final class AsyncCall<T extends @Nullable Object>
     @SuppressWarnings("NullAway") // the task's result is the reply
     public T call() throws Exception {
         var code = requireNonNull(start);
-        start = null;
         task.noteUnseenWork();
         var stage = requireNonNull(code.call(), "An asynchronous task must return a stage, but returned null");
         var unused = stage.handle(this);
-        listening = true;
+        start = null;
         return null;
     }
 
     /** Lets the worker go, and returns true, if there is a stage. If that has ended already, so does the task. */
     boolean leaveWorker(@Nullable Throwable fromPropagator, long now) {
-        if (!listening) {
+        if (start != null) {
             return false;
         }
         if (fromPropagator != null) {
@@ -89,8 +85,7 @@ final class AsyncCall<T extends @Nullable Object>
     public @Nullable Void apply(T value, @Nullable Throwable failure) {
         DeadlineTimer deadlines = task.domain.deadlines;
         try {
-            failed = failure != null;
-            reply = failure == null ? value : AttachedFuture.unwrap(failure);
+            reply = failure == null ? value : new Failed(AttachedFuture.unwrap(failure));
             int before = ARRIVED.getAndAdd(this, REPLY);
             if (before == WORKER + TIMER) {
                 task.domain.callbacks.hooks.post(this::discardReply);
@@ -156,11 +151,11 @@ final class AsyncCall<T extends @Nullable Object>
     }
 
     private @Nullable Object value() {
-        return failed ? null : reply;
+        return reply instanceof Failed ? null : reply;
     }
 
     private @Nullable Throwable failure() {
-        return failed ? (Throwable) reply : null;
+        return reply instanceof Failed failed ? failed.cause : null;
     }
 
     private void stopLate(@Nullable Object value, @Nullable Throwable failure) {
@@ -168,4 +163,6 @@ final class AsyncCall<T extends @Nullable Object>
         task.stop(value, failure);
         task.domain.workers.signal(task.domain.now(), true);
     }
+
+    private record Failed(Throwable cause) {}
 }

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFuture<T>
         implements TaskHandle<T>, Discardable {
     private static final Registration NOT_A_PARENT = () -> {};
+    private static final CompletableFuture<?> AT_ONCE = completedFuture(true);
 
     @SuppressWarnings("rawtypes")
     private static final AtomicReferenceFieldUpdater<AttachedFuture, @Nullable AttachedFuture> FAN_OUT =
@@ -59,6 +60,14 @@ abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFut
 
     /** Lets a moment pass, where that is likely to be quicker than parking. */
     void awaitBriefly() {}
+
+    /** Returns what a waiting thread parks on first. It never fails. */
+    CompletableFuture<?> wakeUp() {
+        return AT_ONCE;
+    }
+
+    /** Completes this future, if that is what the thread was woken for. */
+    void afterWakeUp() {}
 
     /** Completes the future, and so runs its callbacks. */
     @SuppressWarnings({"unchecked", "NullAway"}) // the work's value is a T
@@ -133,6 +142,8 @@ abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFut
     @Override
     public final T join() {
         try (Registration wait = beginWait()) {
+            wakeUp().join();
+            afterWakeUp();
             return super.join();
         }
     }
@@ -140,6 +151,8 @@ abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFut
     @Override
     public final T get() throws InterruptedException, ExecutionException {
         try (Registration wait = beginWait()) {
+            wakeUp().get();
+            afterWakeUp();
             return super.get();
         }
     }
@@ -147,6 +160,8 @@ abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFut
     @Override
     public final T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
         try (Registration wait = beginWait()) {
+            wakeUp().get(timeout, unit);
+            afterWakeUp();
             return super.get(timeout, unit);
         }
     }

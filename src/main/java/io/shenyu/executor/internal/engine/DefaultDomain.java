@@ -104,7 +104,7 @@ final class DefaultDomain implements Domain {
         if (refusal != null) {
             return TaskFuture.refused(refusal);
         }
-        var future = new TaskFuture<T>(caller);
+        TaskFuture<T> future = async ? new AsyncFuture<>(caller) : new TaskFuture<>(caller);
         var task = new Task<T>(this, options, future, null, false, timeoutOf(options, caller, false));
         future.attach(task);
         refusal = admit(task, code, async, caller);

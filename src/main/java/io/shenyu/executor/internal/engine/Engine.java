@@ -56,6 +56,7 @@ public final class Engine implements BlockingTaskExecutor {
         for (Class<?> host : List.of(
                 AfterCommit.class,
                 AsyncCall.class,
+                AsyncFuture.class,
                 Callbacks.class,
                 Cancellation.class,
                 CancellationEcho.class,
@@ -99,11 +100,12 @@ public final class Engine implements BlockingTaskExecutor {
                 }
             }
         }
-        // The same holds for the lambdas of a fan-out, and for the JDK's classes behind keys and a timeout's message.
+        // The same holds for the lambdas of the futures, and for the JDK's classes behind keys and a timeout's message.
         var timeout = Timeouts.atOnce("", new TaskName("", false), Duration.ZERO);
         String unusedText =
                 timeout.getMessage() + Log.frames(List.of(Thread.currentThread().getStackTrace()));
         Share unusedShare = new Share().of(Key.Path.NONE);
+        var unusedStage = new AsyncFuture<>(null).wakeUp();
         var unused = all(List.of(firstSuccess(List.of(TaskFuture.<Object>refused(timeout)))));
     }
 

@@ -16,6 +16,9 @@ interface Receiver {
     /** Has a quick action run as soon as it is done, ahead of the callbacks that it has now. */
     default void beforeCallbacks(Runnable action) {}
 
+    /** Hears that only the receiving is left, and that a delivery thread will come for it. Must not block. */
+    default void onPosted() {}
+
     /** Returns the tasks whose code is waiting for this outcome. */
     default List<Task<?>> waitingParents() {
         return List.of();

@@ -446,6 +446,9 @@ final class Task<T extends @Nullable Object> extends QueueEntry {
                 } else {
                     post(domain.callbacks.completions, this::publish);
                     answer(); // a caller is free at the deadline even if all delivery threads are blocked
+                    if (receiver != null && ending.report() == null) {
+                        receiver.onPosted();
+                    }
                 }
             }
         }

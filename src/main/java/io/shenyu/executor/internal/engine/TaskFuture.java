@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** The handle of one task. */
-final class TaskFuture<T extends @Nullable Object> extends AttachedFuture<T> implements Receiver {
+sealed class TaskFuture<T extends @Nullable Object> extends AttachedFuture<T> implements Receiver permits AsyncFuture {
     private static final CompletionStage<Void> TERMINATED = completedStage(null);
     private static final CompletableFuture<?> NOTHING_TO_DISPOSE_OF = completedFuture(true);
 
@@ -66,7 +66,7 @@ final class TaskFuture<T extends @Nullable Object> extends AttachedFuture<T> imp
     }
 
     /** The winner may have lost its core, or be waiting for a delivery thread. */
-    private boolean helpToDeliver() {
+    final boolean helpToDeliver() {
         requireNonNull(task).publishOnCaller();
         return false;
     }
