@@ -14,6 +14,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.DomainStats;
@@ -145,14 +147,7 @@ class AsyncIT extends Contract {
     @Test
     void aThreadThatWaitsForTheHandleNeedsNoDeliveryThread() {
         var domain = domain(64, 0);
-        var callbacks = gate();
-        var others = new CompletableFuture<Object>();
-        for (int i = 0; i < 64; i++) {
-            domain.submitAsync(() -> others).completion().thenRun(callbacks::pass);
-        }
-        eventually(() -> assertThat(domain.runningTasks()).hasSize(64).allMatch(AsyncIT::hasNoThread));
-        others.complete("other");
-        callbacks.awaitArrivals(64);
+        blockDeliveryThreads(domain);
 
         List<ThrowingConsumer<CompletableFuture<Object>>> waits =
                 List.of(CompletableFuture::join, CompletableFuture::get, future -> future.get(1, HOURS));
@@ -174,6 +169,44 @@ class AsyncIT extends Contract {
     }
 
     @Test
+    void aThreadThatWaitsLeavesCallbacksToADeliveryThread() {
+        var domain = domain(64, 0);
+        var others = blockDeliveryThreads(domain);
+        var future = awaiting(domain, () -> reply, TaskOptions.defaults())
+                .completion()
+                .toCompletableFuture();
+        reply.complete("reply");
+        var callback = future.thenApply(value -> Thread.currentThread());
+        assumeFalse(callback.isDone(), "The reply overtook a worker");
+
+        catchThrowable(() -> future.get(1, MILLISECONDS));
+
+        others.open();
+        assertThat(await(callback)).isNotEqualTo(Thread.currentThread());
+    }
+
+    @Test
+    void aWaitThatRunsOutBehindANewerCallbackStillGetsTheReply() {
+        withShortDeadline(patience -> {
+            var own = new CompletableFuture<Object>();
+            var future = awaiting(domain(1, 0), () -> own, TaskOptions.defaults())
+                    .completion()
+                    .toCompletableFuture();
+            long start = System.nanoTime();
+            ThrowingConsumer<CompletableFuture<Object>> wait = it -> it.get(patience.toMillis(), MILLISECONDS);
+            var waited = parkedOrDone(() -> wait.accept(future));
+            var callback = gate();
+            future.thenRun(callback::pass);
+
+            own.complete("reply");
+
+            callback.awaitArrivals(1);
+            ShortDeadline.missedIf(System.nanoTime() - start >= patience.toNanos());
+            await(waited);
+        });
+    }
+
+    @Test
     void aThreadThatWaitsAgainIsNotHeldUpByACallbackThatWasAddedMeanwhile() {
         var future = awaiting(domain(1, 0), () -> reply, TaskOptions.defaults())
                 .completion()
@@ -192,6 +225,20 @@ class AsyncIT extends Contract {
         if (!await(runner).equals("background")) { // as in the JDK, the woken thread may get to the callback first
             await(waited);
         }
+    }
+
+    /** Returns the gate that holds them all. The domain needs 64 slots. */
+    private Gate blockDeliveryThreads(Domain domain) {
+        var callbacks = gate();
+        var others = new CompletableFuture<Object>();
+        for (int i = 0; i < 64; i++) {
+            var call = domain.submitAsync(() -> others).completion();
+            call.thenRun(callbacks::pass);
+        }
+        eventually(() -> assertThat(domain.runningTasks()).hasSize(64).allMatch(AsyncIT::hasNoThread));
+        others.complete("other");
+        callbacks.awaitArrivals(64);
+        return callbacks;
     }
 
     private static CompletableFuture<Void> parkedOrDone(Runnable wait) {

@@ -12,10 +12,7 @@ import org.jspecify.annotations.Nullable;
  * and on busy cores a delivery thread is slow to come. So if it has no callbacks, the threads that wait for it are woken to
  * complete it themselves.
  */
-@SuppressWarnings("ReferenceEquality")
 final class AsyncFuture<T extends @Nullable Object> extends TaskFuture<T> {
-    private static final CompletableFuture<?> LEFT_TO_WAITERS = completedFuture(true);
-
     @SuppressWarnings("rawtypes")
     private static final AtomicReferenceFieldUpdater<AsyncFuture, @Nullable CompletableFuture> WAKE_UP =
             AtomicReferenceFieldUpdater.newUpdater(AsyncFuture.class, CompletableFuture.class, "wakeUp");
@@ -23,42 +20,44 @@ final class AsyncFuture<T extends @Nullable Object> extends TaskFuture<T> {
     /** Null until a thread waits. Then a stage of this future that no foreign code has, so any thread may complete it. */
     private volatile @Nullable CompletableFuture<?> wakeUp;
 
+    private volatile boolean posted;
+
     AsyncFuture(@Nullable Task<?> maker) {
         super(maker);
     }
 
     @Override
     public void onPosted() {
-        if (!hasForeignStages()) {
-            CompletableFuture<?> awaited = WAKE_UP.getAndSet(this, LEFT_TO_WAITERS);
-            if (awaited != null) {
-                StackRoom.require();
-                awaited.complete(null);
-            }
+        posted = true;
+        CompletableFuture<?> stage = wakeUp;
+        if (stage != null && !hasForeignStages()) {
+            StackRoom.require();
+            stage.complete(null);
         }
     }
 
     @Override
     void awaitBriefly() {
-        if (wakeUp != LEFT_TO_WAITERS) {
+        if (!posted) {
             super.awaitBriefly();
         }
     }
 
     @Override
     CompletableFuture<?> wakeUp() {
-        if (isDone() || hasForeignStages()) { // a callback that is newer than our stage could hold it up
+        if (posted || isDone() || hasForeignStages()) { // a callback that is newer than our stage could hold it up
             return super.wakeUp();
         }
         if (wakeUp == null) {
             WAKE_UP.compareAndSet(this, null, handle((value, failure) -> true));
         }
-        return requireNonNull(wakeUp);
+        // Read afterwards, so that the reply sees the stage or this sees the reply.
+        return posted ? super.wakeUp() : requireNonNull(wakeUp);
     }
 
     @Override
     void afterWakeUp() {
-        if (wakeUp == LEFT_TO_WAITERS && !isDone()) {
+        if (posted && !isDone() && !hasForeignStages()) {
             helpToDeliver();
         }
     }

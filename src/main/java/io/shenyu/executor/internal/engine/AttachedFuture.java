@@ -151,7 +151,11 @@ abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFut
     @Override
     public final T get() throws InterruptedException, ExecutionException {
         try (Registration wait = beginWait()) {
-            wakeUp().get();
+            try {
+                wakeUp().get();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt(); // it counts only if this future is still not done
+            }
             afterWakeUp();
             return super.get();
         }
@@ -160,9 +164,16 @@ abstract class AttachedFuture<T extends @Nullable Object> extends CompletableFut
     @Override
     public final T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
         try (Registration wait = beginWait()) {
-            wakeUp().get(timeout, unit);
+            long end = System.nanoTime() + Math.max(0, unit.toNanos(timeout));
+            try {
+                wakeUp().get(timeout, unit);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } catch (TimeoutException e) {
+                // This future may be done all the same, with a callback holding up the stage.
+            }
             afterWakeUp();
-            return super.get(timeout, unit);
+            return super.get(end - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
     }
 

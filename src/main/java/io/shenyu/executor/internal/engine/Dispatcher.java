@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <h2>Slots</h2>
  *
- * Whoever adds a task, frees a slot or changes the limits calls {@link #dispatch}, which grants free slots to the oldest
- * waiting tasks. A task that has been granted one is <i>ready</i>. If its caller is waiting to run it, that caller is woken;
- * any other is {@linkplain #claimReady claimed} by a worker. Slots are counts, not threads.
+ * Whoever adds a task or changes the limits calls {@link #dispatch}, and whoever frees a slot {@link #refill}. Both grant
+ * free slots to the oldest waiting tasks. A task that has been granted one is <i>ready</i>. If its caller is waiting to
+ * run it, that caller is woken; any other is {@linkplain #claimReady claimed} by a worker. Slots are counts, not threads.
  *
  * <h2>Keys</h2>
  *
