@@ -14,8 +14,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.shenyu.executor.Domain;
 import io.shenyu.executor.DomainStats;
@@ -176,13 +174,12 @@ class AsyncIT extends Contract {
                 .completion()
                 .toCompletableFuture();
         reply.complete("reply");
-        var callback = future.thenApply(value -> Thread.currentThread());
-        assumeFalse(callback.isDone(), "The reply overtook a worker");
+        var callback = future.thenApply(value -> Thread.currentThread().getName());
 
-        catchThrowable(() -> future.get(1, MILLISECONDS));
+        assertThatThrownBy(() -> future.get(1, MILLISECONDS)).isInstanceOf(TimeoutException.class);
 
         others.open();
-        assertThat(await(callback)).isNotEqualTo(Thread.currentThread());
+        assertThat(await(callback)).startsWith("shenyu-blocking-delivery#");
     }
 
     @Test
@@ -232,10 +229,8 @@ class AsyncIT extends Contract {
         var callbacks = gate();
         var others = new CompletableFuture<Object>();
         for (int i = 0; i < 64; i++) {
-            var call = domain.submitAsync(() -> others).completion();
-            call.thenRun(callbacks::pass);
+            awaiting(domain, () -> others, TaskOptions.defaults()).completion().thenRun(callbacks::pass);
         }
-        eventually(() -> assertThat(domain.runningTasks()).hasSize(64).allMatch(AsyncIT::hasNoThread));
         others.complete("other");
         callbacks.awaitArrivals(64);
         return callbacks;
@@ -325,8 +320,17 @@ class AsyncIT extends Contract {
     /** Submits the call, and waits until its worker has left it. */
     private static TaskHandle<Object> awaiting(
             Domain domain, Callable<? extends CompletionStage<?>> start, TaskOptions<Object> options) {
-        TaskHandle<Object> call = domain.submitAsync(start, options);
-        eventually(() -> assertThat(domain.runningTasks()).singleElement().matches(AsyncIT::hasNoThread));
+        var worker = new CompletableFuture<Thread>();
+        TaskHandle<Object> call = domain.submitAsync(
+                () -> {
+                    worker.complete(Thread.currentThread());
+                    return start.call();
+                },
+                options);
+        Thread thread = await(worker);
+        eventually(() -> assertThat(domain.runningTasks()).isNotEmpty().allMatch(AsyncIT::hasNoThread));
+        // A task shows no thread a moment before its worker is out of the race with the reply.
+        eventually(() -> assertThat(thread.getState()).isNotEqualTo(Thread.State.RUNNABLE));
         return call;
     }
 
